@@ -1,0 +1,2 @@
+//! Reads the GPU code in a binary.
+#![no_std]
