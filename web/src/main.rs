@@ -1,0 +1,3 @@
+//! The fatlens page.
+
+fn main() {}

@@ -1,0 +1,35 @@
+//! Everything that CI checks, quickest first.
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::dist::{self, Finish};
+use crate::setup::{self, WASM_TARGET};
+
+pub fn all(shell: &Shell) -> Result<()> {
+    let browser = setup::browser(shell)?;
+    lint(shell)?;
+    // Alone, so that no other member turns on a dependency's `std` feature.
+    let wasm = setup::wasm_compiler(shell)?;
+    cmd!(wasm, "cargo build --locked --package fatlens-core --target {WASM_TARGET} --profile wasm").run()?;
+    dist::build(shell, Finish::Optimised)?;
+    cmd!(shell, "cargo test --locked --workspace").env("FATLENS_CHROMIUM", browser).run()?;
+    Ok(())
+}
+
+pub fn lint(shell: &Shell) -> Result<()> {
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    lint_scripts(shell)?;
+    cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
+    let wasm = setup::wasm_compiler(shell)?;
+    let packages = ["--package", "fatlens-web", "--package", "fatlens-worker"];
+    cmd!(wasm, "cargo clippy --locked {packages...} --all-targets --target {WASM_TARGET} -- -D warnings").run()?;
+    Ok(())
+}
+
+fn lint_scripts(host: &Shell) -> Result<()> {
+    let shell = setup::script_checkers(host)?;
+    cmd!(shell, "oxlint --deny-warnings www").run()?;
+    cmd!(shell, "tsc --project www/jsconfig.json").run()?;
+    Ok(())
+}

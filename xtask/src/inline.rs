@@ -1,0 +1,67 @@
+//! Joins Trunk's output into one HTML file, under a policy that lets it connect nowhere.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::{Compression, write::GzEncoder};
+use sha2::{Digest, Sha256};
+
+/// Fills the two marked places of `index.html`. `www/start-page.js` unpacks the assets by id.
+pub fn page(parts: &Path, www: &Path) -> Result<String> {
+    let script = text(&parts.join("fatlens-web.js"))? + &text(&www.join("start-page.js"))?;
+    ensure!(!script.contains("</script"), "the script would end its own element");
+    let worker_script = text(&parts.join("worker.js"))? + &text(&www.join("start-worker.js"))?;
+    let icon = BASE64_STANDARD.encode(bytes(&www.join("icon.svg"))?);
+
+    let head = format!(
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"{}\">\n\
+         <link rel=\"icon\" href=\"data:image/svg+xml;base64,{icon}\">",
+        policy(&script)
+    );
+    let body = [
+        asset("page-wasm", &bytes(&parts.join("fatlens-web_bg.wasm"))?)?,
+        asset("worker-wasm", &bytes(&parts.join("worker_bg.wasm"))?)?,
+        asset("worker-script", worker_script.as_bytes())?,
+        asset("example", &bytes(&parts.join("libdemo.so"))?)?,
+        format!("<script type=\"module\">{script}</script>"),
+    ];
+    let html = fill(&text(&parts.join("index.html"))?, "<!-- policy and icon -->", &head)?;
+    fill(&html, "<!-- assets and script -->", &body.join("\n"))
+}
+
+pub fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+    encoder.write_all(bytes)?;
+    Ok(encoder.finish()?)
+}
+
+/// Workers come from blobs alone, because one loaded from a URL would not inherit this policy.
+fn policy(script: &str) -> String {
+    let hash = BASE64_STANDARD.encode(Sha256::digest(script));
+    format!(
+        "default-src 'none'; script-src 'sha256-{hash}' 'wasm-unsafe-eval'; worker-src blob:; \
+         style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
+    )
+}
+
+fn asset(id: &str, bytes: &[u8]) -> Result<String> {
+    let packed = BASE64_STANDARD.encode(gzip(bytes)?);
+    Ok(format!("<script type=\"application/gzip\" id=\"{id}\">{packed}</script>"))
+}
+
+fn fill(html: &str, marker: &str, content: &str) -> Result<String> {
+    ensure!(html.contains(marker), "index.html lacks {marker}");
+    Ok(html.replacen(marker, content, 1))
+}
+
+fn bytes(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Browsers hash a script after turning CRLF into LF.
+fn text(path: &Path) -> Result<String> {
+    Ok(String::from_utf8(bytes(path)?)?.replace("\r\n", "\n"))
+}

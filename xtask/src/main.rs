@@ -1,0 +1,52 @@
+//! Sets up, builds, serves and tests fatlens. Each task first installs what it lacks.
+
+mod checks;
+mod dist;
+mod inline;
+mod serve;
+mod setup;
+
+use std::path::Path;
+
+use clap::Parser;
+use xshell::Shell;
+
+use crate::dist::Finish;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Install what the build and the tests need, under `.tools`
+    Setup,
+    /// Build the page as one file, `dist/index.html`
+    Dist {
+        /// Skip wasm-opt: quicker, with a larger page
+        #[arg(long)]
+        dev: bool,
+    },
+    /// Build the page and serve it on localhost
+    Serve {
+        /// Skip wasm-opt: quicker, with a larger page
+        #[arg(long)]
+        dev: bool,
+        #[arg(long, default_value_t = 8080)]
+        port: u16,
+    },
+    /// Check formatting and lints, for the host, wasm and the start-up scripts
+    Lint,
+    /// Run everything that CI runs
+    Test,
+}
+
+fn main() -> anyhow::Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(""));
+    let finish = |dev| if dev { Finish::Quick } else { Finish::Optimised };
+    match Task::parse() {
+        Task::Setup => setup::everything(&shell),
+        Task::Dist { dev } => dist::build(&shell, finish(dev)).map(drop),
+        Task::Serve { dev, port } => serve::forever(&dist::build(&shell, finish(dev))?, port),
+        Task::Lint => checks::lint(&shell),
+        Task::Test => checks::all(&shell),
+    }
+}
