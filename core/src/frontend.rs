@@ -1,0 +1,22 @@
+//! What only fatlens's own page and command need. It is no part of the public interface, and changes with them.
+//!
+//! A read: make a [`Session`], pass each of its jobs to `run`, and give it every [`Outcome`]. Then ask its
+//! [`Report`] through [`Overview`], a [`Query`] with its [`RowOrder`], [`KernelDetail`] or [`ObjectDetail`].
+//! (`run(job: Job, inputs: &dyn Inputs, emit: &mut dyn FnMut(Outcome))` comes with the parsers, in the next commit.)
+//! [`Report::decoded`] gives an object's bytes again, and a [`Listing`] shows them as code.
+
+pub use crate::error::{Error, ErrorCode};
+pub use crate::job::*;
+pub use crate::limits::{Limit, Limits};
+pub use crate::listing::*;
+pub use crate::report::json::{Chunks, json_list, to_json};
+pub use crate::report::rows::*;
+pub use crate::report::saved::schema;
+pub use crate::report::*;
+pub use crate::source::{Input, Inputs, ReadError, Source, Span};
+pub use crate::target::{Target, Vendor};
+pub use crate::view::*;
+
+pub mod words {
+    pub use crate::words::*;
+}

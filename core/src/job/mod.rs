@@ -1,0 +1,81 @@
+//! Work as plain data. A [`Session`] hands out jobs; [`run`] does one, on any thread or worker.
+
+mod options;
+mod session;
+
+pub use options::Options;
+pub use session::{Phase, Progress, Session};
+
+use crate::error::Error;
+use crate::fault::Fault;
+use crate::prelude::*;
+use crate::report::{Digest, Entry, Format, Report, Unit};
+use crate::source::Input;
+use crate::source::route::Route;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Job {
+    pub(crate) options: Arc<Options>,
+    /// To the bytes that the work is in.
+    pub(crate) route: Route,
+    pub(crate) work: Work,
+    /// How many archives and streams are around those bytes.
+    pub(crate) depth: u64,
+    /// Its part of the progress bar, in bytes of input.
+    pub(crate) weight: u64,
+    /// How much the whole read may decode.
+    pub(crate) allowance: u64,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Work {
+    /// Find out what the only input is, and what it holds.
+    File,
+    /// Two inputs are a saved report and its binary, or just two files.
+    Pair([Input; 2]),
+    /// One of several inputs.
+    Input(Box<Entry>),
+    /// Decode and read objects that were found in the bytes.
+    Objects(Vec<Pending>),
+    Digest,
+}
+
+/// An object that is listed, and waits to be read.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Pending {
+    pub entry: Entry,
+    /// The members of a fatbin group, which its header lists.
+    pub children: Vec<Entry>,
+}
+
+/// What a job has found since its last outcome. Outcomes of one job must stay in order; others may come between.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Outcome {
+    pub(crate) units: Vec<Unit>,
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) jobs: Vec<Job>,
+    pub(crate) facts: Vec<Fact>,
+    pub(crate) progress: u64,
+    pub(crate) decoded_bytes: u64,
+    pub(crate) is_last: bool,
+}
+
+impl Outcome {
+    /// Whether the job has ended, so that whoever ran it is free.
+    pub fn is_last(&self) -> bool {
+        self.is_last
+    }
+}
+
+/// Something about the file as a whole.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Fact {
+    Format(Format),
+    Digest(Digest),
+    Gap(Fault),
+    Saved(Box<Report>),
+    /// Of two inputs, the one at this index is the binary that the other is a report of.
+    Paired(usize),
+    Unpaired,
+    Failed(Error),
+}

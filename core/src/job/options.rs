@@ -1,0 +1,25 @@
+//! What a read is asked to do.
+
+use crate::limits::Limits;
+use crate::prelude::*;
+use crate::report::{Analysis, Digest, Selection};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    pub analysis: Analysis,
+    pub selection: Selection,
+    pub limits: Limits,
+    /// SHA-256 doubles the time of a read, so each kind of digest is asked for.
+    pub object_digests: bool,
+    pub file_digest: bool,
+    pub expected_digest: Option<Digest>,
+    /// Keeps all PTX in memory, for a report that holds it.
+    pub keep_ptx_text: bool,
+}
+
+impl Options {
+    /// What a saved report needs: every digest.
+    pub fn for_report() -> Self {
+        Self { object_digests: true, file_digest: true, ..Self::default() }
+    }
+}

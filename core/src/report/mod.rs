@@ -1,0 +1,186 @@
+//! The model: what was found, kept compactly, in file order.
+
+mod id;
+pub mod json;
+mod kernel;
+mod location;
+mod name;
+mod object;
+mod payload;
+pub mod rows;
+pub mod saved;
+mod selection;
+mod store;
+mod targets;
+
+use hashbrown::HashMap;
+use once_cell::race::OnceBox;
+use schemars::JsonSchema;
+
+pub use id::{Digest, Id};
+pub use kernel::*;
+pub use location::{Location, Place, SectionName};
+pub use name::Name;
+pub use object::*;
+pub use payload::{Payload, trim_nuls};
+pub use selection::{Selection, matches_wildcard, passes};
+pub use store::Store;
+pub use targets::{TargetRow, target_rows};
+
+use crate::prelude::*;
+use crate::source::codec::Codec;
+use crate::source::{Checkpoint, Input};
+use crate::target::Target;
+
+named_enum! {
+    /// How much is read.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Analysis {
+        /// Which images are there. Decodes only what listing them needs.
+        Inventory,
+        /// The kernels of every image too.
+        #[default]
+        Kernels,
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Artifact {
+    pub name: String,
+    pub file_size: u64,
+    /// Null for several inputs, and until it is computed.
+    pub sha256: Option<Digest>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Coverage {
+    /// Whether every image was found and its target told.
+    pub discovery: Completeness,
+    /// Whether every image that was asked for was read.
+    pub payloads: Completeness,
+}
+
+impl Coverage {
+    pub fn is_partial(self) -> bool {
+        self.discovery == Completeness::Partial || self.payloads == Completeness::Partial
+    }
+}
+
+/// An object with its kernels, and what it takes to decode it again.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub object: Object,
+    pub kernels: Vec<Kernel>,
+    pub codec: Codec,
+    pub checkpoints: Vec<Checkpoint>,
+    /// The length of PTX text that was read, and the text if it was asked for.
+    pub text_length: Option<u64>,
+    pub text: Option<serde_bytes::ByteBuf>,
+    /// The rest is filled in by the [`Store`].
+    pub target: Option<Target>,
+    /// Whether its bytes are part of a compressed stream that holds other things too.
+    pub shares_stream: bool,
+    /// Whether it is a relocatable copy in a file that also has linked code.
+    pub shadowed: bool,
+}
+
+impl Entry {
+    pub fn new(object: Object, codec: Codec) -> Self {
+        let (kernels, checkpoints) = (Vec::new(), Vec::new());
+        let (text_length, text, target) = (None, None, None);
+        Self { object, kernels, codec, checkpoints, text_length, text, target, shares_stream: false, shadowed: false }
+    }
+
+    pub fn kernel_refs(&self) -> impl Iterator<Item = KernelRef<'_>> {
+        (0..).zip(&self.kernels).map(|(ordinal, kernel)| KernelRef { entry: self, kernel, ordinal })
+    }
+
+    /// Whether it is compiled for a processor, not text or a portable form.
+    pub fn is_machine_code(&self) -> bool {
+        self.object.kind.is_machine_code() && self.object.format.is_none()
+    }
+}
+
+/// A kernel with its image.
+#[derive(Clone, Copy)]
+pub struct KernelRef<'a> {
+    pub entry: &'a Entry,
+    pub kernel: &'a Kernel,
+    pub ordinal: u32,
+}
+
+impl KernelRef<'_> {
+    pub fn id(&self) -> Id {
+        self.entry.object.id.child(self.ordinal)
+    }
+
+    pub fn locate(&self, place: &Place) -> Location {
+        place.locate(&self.entry.object.id, self.kernel.name.stored())
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Report {
+    pub artifact: Artifact,
+    /// `None` until the first bytes have been read.
+    pub format: Option<Format>,
+    pub analysis: Analysis,
+    pub selection: Selection,
+    pub units: Vec<Unit>,
+    pub entries: Vec<Entry>,
+    /// Members that were read and hold no GPU code. They are not objects of the report.
+    pub bystanders: Vec<Entry>,
+    pub limitations: Vec<String>,
+    /// Whether the file as a whole is cut short or damaged.
+    pub has_file_gap: bool,
+    /// The files that the report was read from; none for a saved report.
+    pub inputs: Vec<Input>,
+    /// Which of them it is of, unless its format is `folder`.
+    pub only_input: usize,
+    #[serde(skip)]
+    pub(crate) short_names: OnceBox<HashMap<usize, String>>,
+}
+
+impl Report {
+    /// Whether it was opened from saved JSON, so that the binary's bytes are not at hand.
+    pub fn is_saved(&self) -> bool {
+        self.inputs.is_empty()
+    }
+
+    pub fn entry(&self, id: &Id) -> Option<&Entry> {
+        find(&self.entries, id)
+    }
+
+    pub fn kernel(&self, id: &Id) -> Option<KernelRef<'_>> {
+        let (object, ordinal) = id.split_last()?;
+        let entry = self.entry(&object)?;
+        Some(KernelRef { entry, kernel: entry.kernels.get(ordinal as usize)?, ordinal })
+    }
+
+    pub fn kernels(&self) -> impl Iterator<Item = KernelRef<'_>> {
+        self.entries.iter().flat_map(Entry::kernel_refs)
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        self.coverage_of(&self.entries)
+    }
+
+    /// The coverage of a part of the report, such as one member.
+    pub fn coverage_of<'a>(&self, entries: impl IntoIterator<Item = &'a Entry>) -> Coverage {
+        let (mut hidden, mut unread) = (self.has_file_gap, self.has_file_gap);
+        for Entry { object, .. } in entries {
+            hidden |= object.hides_code();
+            unread |= object.inspection.is_gap();
+        }
+        let payloads = match self.analysis {
+            Analysis::Inventory => Completeness::NotRequested,
+            Analysis::Kernels => Completeness::unless(unread),
+        };
+        Coverage { discovery: Completeness::unless(hidden), payloads }
+    }
+}
+
+fn find<'a>(sorted: &'a [Entry], id: &Id) -> Option<&'a Entry> {
+    sorted.binary_search_by(|entry| entry.object.id.cmp(id)).ok().map(|index| &sorted[index])
+}

@@ -1,0 +1,228 @@
+//! Units and objects, with the fields that the report gives them.
+
+use schemars::JsonSchema;
+
+use super::{Digest, Id, Location};
+use crate::fault::Fault;
+use crate::prelude::*;
+
+named_enum! {
+    /// What a file or member is, by its content.
+    pub enum Format {
+        Elf, Pe, Coff, Ar, Zip, Tar, Gzip, Zstd, CudaFatbin, HipBundle, OffloadBinary, Ptx, AmdgpuAssembly, Folder,
+    }
+}
+
+named_enum! {
+    pub enum UnitKind { CudaFatbin, HipBundle, OffloadBinary, Image }
+}
+
+/// What a driver chooses one image from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Unit {
+    pub id: Id,
+    pub kind: UnitKind,
+    pub location: Location,
+    /// Whether it is in `__nv_relfatbin`, where the inputs of a device link stay.
+    pub relocatable: bool,
+    pub member: Option<Arc<str>>,
+    /// Whether it was found outside the sections that compilers put GPU code in.
+    pub found_by_scanning: bool,
+}
+
+named_enum! {
+    #[derive(Default)]
+    pub enum ObjectKind {
+        Ptx, Cubin, Amdgpu, LtoIr, Ascend, Host,
+        #[default]
+        Unknown,
+        HipBundle, CudaGroup, Member, NativeSection,
+    }
+}
+
+impl ObjectKind {
+    pub fn is_container(self) -> bool {
+        matches!(self, Self::HipBundle | Self::CudaGroup | Self::Member)
+    }
+
+    pub fn is_gpu_image(self) -> bool {
+        !self.is_container() && !matches!(self, Self::Host | Self::NativeSection)
+    }
+
+    pub fn is_machine_code(self) -> bool {
+        matches!(self, Self::Cubin | Self::Amdgpu | Self::Ascend)
+    }
+}
+
+named_enum! {
+    /// How the target that a container states relates to the one that the image states.
+    pub enum Consistency { Unexamined, SingleSource, Consistent, BaseOnly, Conflict, Unknown }
+}
+
+named_enum! {
+    pub enum Compression { None, Lz4, Zstd, Zlib, Unsupported }
+}
+
+named_enum! {
+    /// How far an object was read.
+    pub enum Inspection { Inventory, NotSelected, Complete, Partial, Unsupported, Malformed, Capacity }
+}
+
+impl Inspection {
+    /// Whether something that was asked for is missing.
+    pub fn is_gap(self) -> bool {
+        self > Self::Complete
+    }
+}
+
+named_enum! {
+    pub enum Completeness { NotRequested, Complete, Partial }
+}
+
+impl Completeness {
+    pub fn unless(gap: bool) -> Self {
+        if gap { Self::Partial } else { Self::Complete }
+    }
+}
+
+/// An image, a container with decoded bytes of its own, or a GPU section that yields no image.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Object {
+    pub id: Id,
+    pub parent_id: Option<Id>,
+    pub unit_id: Option<Id>,
+    pub kind: ObjectKind,
+    /// The path inside the archive or folder.
+    pub member: Option<Arc<str>>,
+    /// As the container spells it; for a bare image, as the image does.
+    pub target: Option<String>,
+    /// As the image itself spells it.
+    pub payload_target: Option<String>,
+    pub target_consistency: Consistency,
+    pub bundle_id: Option<String>,
+    pub compression: Compression,
+    pub encoded_size: u64,
+    pub decoded_size: Option<u64>,
+    /// Of the decoded payload, less the NULs that a fatbin adds after PTX.
+    pub sha256: Option<Digest>,
+    /// The stored payload.
+    pub location: Location,
+    /// The header that announces the payload.
+    pub metadata_location: Option<Location>,
+    pub producer: Producer,
+    pub cuda_target_header: Option<Box<CudaTargetHeader>>,
+    pub amd_target_metadata: Option<Box<AmdTargetMetadata>>,
+    /// What a member is, or that an `amdgpu` image is assembly text.
+    pub format: Option<Format>,
+    pub relocatable: bool,
+    pub found_by_scanning: bool,
+    pub inspection: Inspection,
+    pub limitations: Vec<String>,
+}
+
+/// What made an image, as far as it or its container says.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Producer {
+    pub toolkit: Option<String>,
+    pub ptx_isa: Option<String>,
+    pub code_object_version: Option<u8>,
+    pub options: Option<String>,
+    pub source_name: Option<String>,
+    /// Whether it is a debug build (`-G`).
+    pub debug: Option<bool>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct CudaTargetHeader {
+    pub os_abi: u8,
+    /// `e_flags`, as `0x` and eight hex digits.
+    pub flags: String,
+    pub location: Location,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct AmdTargetMetadata {
+    /// `e_flags`, as `0x` and eight hex digits.
+    pub flags: String,
+    pub processor: Option<String>,
+    /// The processor with the features that the flags set.
+    pub header_target: Option<String>,
+    pub header_location: Location,
+    pub note_coverage: Completeness,
+    pub notes: Vec<NoteTarget>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct NoteTarget {
+    pub target: Option<String>,
+    pub target_state: TargetState,
+    pub location: Location,
+}
+
+named_enum! {
+    pub enum TargetState { Declared, Absent, Invalid }
+}
+
+/// A damaged image can have a fault for each kernel. The first few say what is wrong.
+const LIMITATIONS_KEPT: usize = 16;
+
+impl Object {
+    /// An object that is listed, and not yet read.
+    pub fn new(id: Id, kind: ObjectKind, location: Location) -> Self {
+        Self {
+            id,
+            parent_id: location.container_id.clone(),
+            unit_id: None,
+            kind,
+            member: None,
+            target: None,
+            payload_target: None,
+            target_consistency: Consistency::Unexamined,
+            bundle_id: None,
+            compression: Compression::None,
+            encoded_size: location.size,
+            decoded_size: Some(location.size),
+            sha256: None,
+            location,
+            metadata_location: None,
+            producer: Producer::default(),
+            cuda_target_header: None,
+            amd_target_metadata: None,
+            format: None,
+            relocatable: false,
+            found_by_scanning: false,
+            inspection: Inspection::Inventory,
+            limitations: Vec::new(),
+        }
+    }
+
+    pub fn mark(&mut self, fault: Fault) {
+        self.inspection = self.inspection.max(fault.state);
+        match self.limitations.len() {
+            _ if self.limitations.contains(&fault.message) => {}
+            ..LIMITATIONS_KEPT => self.limitations.push(fault.message),
+            LIMITATIONS_KEPT => {
+                self.limitations.push(format!("more were found; the first {LIMITATIONS_KEPT} are kept"))
+            }
+            _ => {}
+        }
+    }
+
+    /// Records that reading has ended, well or not.
+    pub fn conclude(&mut self, outcome: Result<(), Fault>) {
+        self.inspection = self.inspection.max(Inspection::Complete);
+        if let Err(fault) = outcome {
+            self.mark(fault);
+        }
+    }
+
+    /// Whether images, or the target of one, may be missing from the lists because of this object.
+    pub fn hides_code(&self) -> bool {
+        let unlisted = match self.kind {
+            ObjectKind::Host | ObjectKind::Ascend => false,
+            ObjectKind::Unknown => self.target.is_none() && self.bundle_id.is_none(),
+            kind => !kind.is_gpu_image() || self.target.is_none(),
+        };
+        unlisted && self.inspection.is_gap()
+    }
+}

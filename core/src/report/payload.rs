@@ -1,0 +1,87 @@
+//! Decodes an object's bytes again. The report keeps rows, not payloads.
+
+use super::{Entry, Format, Id, Inspection, ObjectKind, Report, find};
+use crate::error::{Error, ErrorCode};
+use crate::prelude::*;
+use crate::source::codec::Codec;
+use crate::source::route::{Route, Step};
+use crate::source::{Checkpoint, Inputs, Meter, Span};
+
+/// The way to some decoded bytes. It is plain data, so any thread or worker with the inputs can follow it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Payload {
+    route: Route,
+    span: Span,
+}
+
+impl Payload {
+    pub fn fetch(&self, inputs: &dyn Inputs) -> Result<Vec<u8>, Error> {
+        // These bytes were within the limits when they were first read.
+        let meter = Meter::new(u64::MAX);
+        let bytes = self.route.follow(inputs, &meter, |space| space.read_up_to(self.span).map(Cow::into_owned))?;
+        bytes.map_err(|fault| Error::unreadable(&self.route.input_path, fault.message))
+    }
+}
+
+pub fn trim_nuls(text: &[u8]) -> &[u8] {
+    &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)]
+}
+
+impl Report {
+    /// The decoded bytes of `entry`. For PTX that is its text, without the NULs that a fatbin adds.
+    pub fn decoded(&self, entry: &Entry, inputs: &dyn Inputs) -> Result<Vec<u8>, Error> {
+        if let Some(text) = &entry.text {
+            return Ok(text.to_vec());
+        }
+        let mut bytes = self.payload(Some(&entry.object.id), Span::new(0, u64::MAX))?.fetch(inputs)?;
+        if entry.object.kind == ObjectKind::Ptx {
+            bytes.truncate(trim_nuls(&bytes).len());
+        }
+        Ok(bytes)
+    }
+
+    /// The way to `span` of the decoded bytes of `container`, or of the file.
+    pub fn payload(&self, container: Option<&Id>, mut span: Span) -> Result<Payload, Error> {
+        if self.is_saved() {
+            let message =
+                format!("This is a saved report, and that needs the binary. Open {} itself.", self.artifact.name);
+            return Err(Error::new(ErrorCode::InvalidRequest, message).with("needs", "binary"));
+        }
+        let (mut steps, mut next) = (Vec::new(), container);
+        let mut wanted = span.offset;
+        while let Some(id) = next {
+            let entry = find(&self.entries, id).or_else(|| find(&self.bystanders, id));
+            let entry = entry.ok_or_else(|| Error::bad_option("object", format!("there is no object {id}")))?;
+            steps.push(step_into(entry, wanted)?);
+            let location = &entry.object.location;
+            wanted = location.offset + if entry.codec == Codec::Plain { wanted } else { 0 };
+            next = location.container_id.as_ref();
+        }
+        steps.reverse();
+        let outermost = steps.first_mut().map_or(&mut span, |step| &mut step.stored);
+        let input = if self.format == Some(Format::Folder) { self.input_at(outermost) } else { self.only_input };
+        let input_path = self.inputs.get(input).map_or("", |input| &input.path).into();
+        Ok(Payload { route: Route { input, input_path, steps }, span })
+    }
+
+    /// Several inputs count as laid end to end. Finds the one that holds `span`, and makes `span` count in it.
+    fn input_at(&self, span: &mut Span) -> usize {
+        let holds = |input: &crate::source::Input| {
+            let is_here = span.offset < input.size;
+            span.offset -= if is_here { 0 } else { input.size };
+            is_here
+        };
+        self.inputs.iter().position(holds).unwrap_or(0)
+    }
+}
+
+fn step_into(entry: &Entry, wanted: u64) -> Result<Step, Error> {
+    let object = &entry.object;
+    let is_too_large = object.inspection == Inspection::Capacity && object.decoded_size.is_none();
+    if entry.codec == Codec::Unreadable || is_too_large {
+        let reason = format!("object {} cannot be decoded: {}", object.id, object.limitations.join("; "));
+        return Err(Error::bad_option("object", reason));
+    }
+    let checkpoints = Checkpoint::before(&entry.checkpoints, wanted).cloned().into_iter().collect();
+    Ok(Step { stored: object.location.span(), codec: entry.codec, decoded_size: object.decoded_size, checkpoints })
+}

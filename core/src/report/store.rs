@@ -1,0 +1,103 @@
+//! Takes rows in any order, and gives the same report whatever that order was.
+
+use hashbrown::HashSet;
+
+use super::{Compression, Entry, Kernel, Name, ObjectKind, Parameter, Report, Unit, find};
+use crate::prelude::*;
+use crate::target::Target;
+
+#[derive(Default)]
+pub struct Store {
+    report: Report,
+    names: HashSet<Name>,
+    parameter_lists: HashSet<Arc<[Parameter]>>,
+    unsettled: bool,
+    pub object_count: u64,
+    pub kernel_count: u64,
+}
+
+impl Store {
+    /// Takes over `report`, whose rows need not be in order.
+    pub fn new(mut report: Report) -> Self {
+        let entries = core::mem::take(&mut report.entries);
+        let mut store = Self { report, ..Self::default() };
+        entries.into_iter().for_each(|entry| store.add_entry(entry));
+        store
+    }
+
+    pub fn add_unit(&mut self, unit: Unit) {
+        self.edit().units.push(unit);
+    }
+
+    /// A later entry with the same id replaces the earlier one.
+    pub fn add_entry(&mut self, mut entry: Entry) {
+        entry.kernels.iter_mut().for_each(|kernel| self.share(kernel));
+        entry.kernels.shrink_to_fit();
+        entry.target = entry.object.target.as_deref().map(Target::parse);
+        self.object_count += 1;
+        self.kernel_count += entry.kernels.len() as u64;
+        self.edit().entries.push(entry);
+    }
+
+    /// Makes the kernel's name and parameter list clones of equal ones that are kept already.
+    pub fn share(&mut self, kernel: &mut Kernel) {
+        kernel.name = self.names.get_or_insert(kernel.name.clone()).clone();
+        if let Some(parameters) = &mut kernel.parameters {
+            *parameters = self.parameter_lists.get_or_insert(parameters.clone()).clone();
+        }
+    }
+
+    pub fn edit(&mut self) -> &mut Report {
+        self.unsettled = true;
+        &mut self.report
+    }
+
+    pub fn report(&mut self) -> &Report {
+        if core::mem::take(&mut self.unsettled) {
+            settle(&mut self.report);
+        }
+        &self.report
+    }
+
+    pub fn into_report(mut self) -> Report {
+        self.report();
+        self.report
+    }
+}
+
+fn settle(report: &mut Report) {
+    report.short_names = Default::default();
+    report.units.sort_by(|a, b| a.id.cmp(&b.id));
+    let mut entries = core::mem::take(&mut report.bystanders);
+    entries.append(&mut report.entries);
+    entries.reverse();
+    entries.sort_by_cached_key(|entry| entry.object.id.clone());
+    entries.dedup_by(|a, b| a.object.id == b.object.id);
+
+    let holds_linked_code = |entry: &&Entry| entry.object.kind.is_gpu_image() && is_linked(entry);
+    let linked: HashSet<_> =
+        entries.iter().filter(holds_linked_code).map(|entry| entry.object.member.clone()).collect();
+    for index in 0..entries.len() {
+        let (before, after) = entries.split_at_mut(index);
+        let entry = &mut after[0];
+        let parent = entry.object.parent_id.as_ref().and_then(|id| find(before, id));
+        entry.shares_stream =
+            parent.is_some_and(|parent| parent.shares_stream || parent.object.compression != Compression::None);
+        entry.shadowed = entry.object.relocatable && linked.contains(&entry.object.member);
+    }
+
+    // Backwards, the next listed object tells whether a member has anything listed below it.
+    for entry in entries.into_iter().rev() {
+        let object = &entry.object;
+        let has_rows = report.entries.last().is_some_and(|next| object.id.covers(&next.object.id));
+        let is_listed = object.kind != ObjectKind::Member || has_rows || object.inspection.is_gap();
+        if is_listed { &mut report.entries } else { &mut report.bystanders }.push(entry);
+    }
+    report.entries.reverse();
+    report.bystanders.reverse();
+}
+
+fn is_linked(entry: &Entry) -> bool {
+    let object = &entry.object;
+    !object.relocatable && !object.found_by_scanning && matches!(object.kind, ObjectKind::Cubin | ObjectKind::Ptx)
+}

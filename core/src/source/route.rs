@@ -1,0 +1,92 @@
+//! How to get from an input to the decoded bytes of something inside it, as plain data.
+
+use core::cell::OnceCell;
+
+use super::codec::Codec;
+use super::space::Ranged;
+use super::{Checkpoint, Inputs, Meter, ReadError, Source, Space, Span, Stream};
+use crate::error::Error;
+use crate::fault::{Read, malformed};
+use crate::prelude::*;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    pub input: usize,
+    /// For messages.
+    pub input_path: Arc<str>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub stored: Span,
+    pub codec: Codec,
+    pub decoded_size: Option<u64>,
+    pub checkpoints: Vec<Checkpoint>,
+}
+
+impl Route {
+    pub fn then(&self, step: Step) -> Self {
+        let mut route = self.clone();
+        route.steps.push(step);
+        route
+    }
+
+    /// Gives the bytes at the route's end to `visit`. Fails if the input does, at any time during the visit.
+    pub fn follow<T>(
+        &self,
+        inputs: &dyn Inputs,
+        meter: &Meter,
+        visit: impl FnOnce(Space<'_>) -> T,
+    ) -> Result<T, Error> {
+        let unreadable = |reason: String| Error::unreadable(&self.input_path, reason);
+        let source = inputs.open(self.input).map_err(|error| unreadable(error.reason))?;
+        let watched = Watched { source: &*source, failure: OnceCell::new() };
+        let (mut visit, mut value) = (Some(visit), None);
+        let space = Space::Ranged(&watched, Span::new(0, source.size()));
+        let followed = descend(space, &self.steps, meter, &mut |space| value = visit.take().map(|visit| visit(space)));
+        match (watched.failure.into_inner(), followed, value) {
+            (Some(error), ..) => Err(unreadable(error.reason)),
+            (None, Ok(()), Some(value)) => Ok(value),
+            (None, followed, _) => Err(unreadable(followed.err().map(|fault| fault.message).unwrap_or_default())),
+        }
+    }
+}
+
+fn descend(space: Space<'_>, steps: &[Step], meter: &Meter, visit: &mut dyn FnMut(Space<'_>)) -> Read<()> {
+    let Some((step, rest)) = steps.split_first() else {
+        visit(space);
+        return Ok(());
+    };
+    let stored = space.clip(step.stored);
+    match step.codec {
+        Codec::Plain => descend(stored, rest, meter, visit),
+        codec if codec.is_streamed() => {
+            let stream = Stream::new(stored, codec, step.decoded_size, step.checkpoints.clone(), meter);
+            descend(stream.space(), rest, meter, visit)
+        }
+        codec => {
+            let (bytes, mut buffer) = (stored.read(stored.whole(), "the payload")?, Vec::new());
+            let decoded = codec.decode(&bytes, step.decoded_size.unwrap_or(0), &mut buffer)?;
+            descend(Space::Memory(decoded), rest, meter, visit)
+        }
+    }
+}
+
+/// Remembers a failed read, so that a vanished file is an error and not a report of damage.
+struct Watched<'a> {
+    source: &'a dyn Source,
+    failure: OnceCell<ReadError>,
+}
+
+impl Ranged for Watched<'_> {
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> Read<usize> {
+        if self.failure.get().is_none()
+            && !buffer.is_empty()
+            && let Err(error) = self.source.read_at(offset, buffer)
+        {
+            self.failure.get_or_init(|| error);
+        }
+        self.failure.get().map_or(Ok(buffer.len()), |error| Err(malformed!("{}", error.reason)))
+    }
+}

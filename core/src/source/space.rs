@@ -1,0 +1,152 @@
+//! A bounded view of bytes. Every parser reads through one, so no read can leave its section or image.
+
+use crate::fault::{Read, capacity, malformed};
+use crate::prelude::*;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Span {
+    pub offset: u64,
+    pub size: u64,
+}
+
+impl Span {
+    pub const fn new(offset: u64, size: u64) -> Self {
+        Self { offset, size }
+    }
+
+    pub const fn between(start: u64, end: u64) -> Self {
+        Self::new(start, end.saturating_sub(start))
+    }
+
+    pub const fn end(self) -> u64 {
+        self.offset.saturating_add(self.size)
+    }
+
+    pub const fn shifted(self, by: u64) -> Self {
+        Self::new(self.offset.saturating_add(by), self.size)
+    }
+
+    /// The part of the span that lies before `end`.
+    pub fn clipped(self, end: u64) -> Self {
+        Self::between(self.offset.min(end), self.end().min(end))
+    }
+
+    pub fn of(self, bytes: &[u8]) -> Option<&[u8]> {
+        bytes.get(usize::try_from(self.offset).ok()?..usize::try_from(self.end()).ok()?)
+    }
+}
+
+/// Bytes that are fetched or decoded when asked for.
+pub trait Ranged {
+    /// Fills as much of `buffer` as there are bytes for, and says how much.
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> Read<usize>;
+}
+
+#[derive(Clone, Copy)]
+pub enum Space<'a> {
+    Memory(&'a [u8]),
+    Ranged(&'a dyn Ranged, Span),
+}
+
+impl<'a> Space<'a> {
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Memory(bytes) => bytes.len() as u64,
+            Self::Ranged(_, window) => window.size,
+        }
+    }
+
+    pub fn whole(&self) -> Span {
+        Span::new(0, self.size())
+    }
+
+    /// The part of this space that `span` covers. Its offsets start at 0.
+    pub fn clip(&self, span: Span) -> Self {
+        let span = span.clipped(self.size());
+        match *self {
+            Self::Memory(bytes) => Self::Memory(span.of(bytes).unwrap_or_default()),
+            Self::Ranged(source, window) => Self::Ranged(source, span.shifted(window.offset)),
+        }
+    }
+
+    /// This space up to `end`, with offsets unchanged.
+    pub fn until(&self, end: u64) -> Self {
+        self.clip(Span::new(0, end))
+    }
+
+    /// Fails unless `span`, which holds `what`, lies inside.
+    pub fn require(&self, span: Span, what: &str) -> Read<()> {
+        if span.end() > self.size() {
+            return Err(cut_short(span, self.size().saturating_sub(span.offset), what));
+        }
+        Ok(())
+    }
+
+    pub fn read(&self, span: Span, what: &str) -> Read<Cow<'a, [u8]>> {
+        self.require(span, what)?;
+        let bytes = self.read_up_to(span)?;
+        if (bytes.len() as u64) < span.size {
+            return Err(cut_short(span, bytes.len() as u64, what));
+        }
+        Ok(bytes)
+    }
+
+    /// Reads what there is of `span`.
+    pub fn read_up_to(&self, span: Span) -> Read<Cow<'a, [u8]>> {
+        match self.clip(span) {
+            Self::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
+            ranged @ Self::Ranged(..) => {
+                let mut buffer = Vec::new();
+                let length = ranged.view(ranged.whole(), &mut buffer)?.len();
+                buffer.truncate(length);
+                Ok(Cow::Owned(buffer))
+            }
+        }
+    }
+
+    /// Like [`read_up_to`](Self::read_up_to), into a buffer that the caller keeps from one call to the next.
+    pub fn view<'b>(&self, span: Span, buffer: &'b mut Vec<u8>) -> Read<&'b [u8]>
+    where
+        'a: 'b,
+    {
+        match self.clip(span) {
+            Self::Memory(bytes) => Ok(bytes),
+            Self::Ranged(source, window) => {
+                let room = room_for(buffer, window.size)?;
+                let filled = source.fill(window.offset, room)?;
+                Ok(&room[..filled])
+            }
+        }
+    }
+
+    /// The offset of the first byte from `offset` on that is not 0.
+    pub fn skip_zeros(&self, mut offset: u64) -> Read<u64> {
+        let mut step = 64;
+        loop {
+            let bytes = self.read_up_to(Span::new(offset, step))?;
+            let zeros = bytes.iter().position(|&byte| byte != 0);
+            offset += zeros.unwrap_or(bytes.len()) as u64;
+            if zeros.is_some() || bytes.is_empty() {
+                return Ok(offset);
+            }
+            step = (step * 8).min(1 << 20);
+        }
+    }
+}
+
+/// The first `size` bytes of `buffer`, grown if need be. Running out of memory is a fault, not an abort.
+pub fn room_for(buffer: &mut Vec<u8>, size: u64) -> Read<&mut [u8]> {
+    let no_memory = || capacity!("there is no memory for {size} bytes");
+    let size = usize::try_from(size).map_err(|_| no_memory())?;
+    if buffer.len() < size {
+        // The old bytes are not needed, so they go before the new ones come.
+        *buffer = Vec::new();
+        buffer.try_reserve_exact(size).map_err(|_| no_memory())?;
+        buffer.resize(size, 0);
+    }
+    Ok(&mut buffer[..size])
+}
+
+fn cut_short(span: Span, remaining: u64, what: &str) -> crate::fault::Fault {
+    malformed!("{what} at offset {:#x} needs {} bytes, and {remaining} remain", span.offset, span.size)
+}

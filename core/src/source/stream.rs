@@ -1,0 +1,156 @@
+//! Reads at any offset of bytes that can only be decoded forward.
+
+use core::cell::{Cell, RefCell};
+
+use super::codec::Codec;
+use super::inflate::{Checkpoint, Gzip, Inflater};
+use super::space::Ranged;
+use super::{Space, Span, zstd};
+use crate::fault::{Fault, Read, capacity};
+use crate::prelude::*;
+
+/// Decoded bytes kept behind the newest, so that a parser can step back without decoding again.
+const HISTORY: usize = 4 << 20;
+/// The size given to a stream that does not state one.
+const ENDLESS: u64 = 1 << 62;
+
+/// Counts the bytes that one job decodes, so that a bomb stops inside the job.
+pub struct Meter {
+    used: Cell<u64>,
+    allowance: u64,
+}
+
+impl Meter {
+    pub fn new(allowance: u64) -> Self {
+        Self { used: Cell::new(0), allowance }
+    }
+
+    pub fn charge(&self, bytes: u64) -> Read<()> {
+        self.used.set(self.used.get().saturating_add(bytes));
+        if self.is_spent() { Err(capacity!("the file decodes to more than the `total-bytes` limit")) } else { Ok(()) }
+    }
+
+    pub fn used(&self) -> u64 {
+        self.used.get()
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.used.get() > self.allowance
+    }
+}
+
+pub trait Decoder {
+    /// Appends the next bytes to `output`, also those before a fault. `false` means that the data has ended.
+    fn decode_more(&mut self, output: &mut Vec<u8>) -> Read<bool>;
+
+    /// Moves to a better start for reaching `target` than the end of `current`, if there is one, and says where.
+    fn seek(&mut self, target: u64, current: Span) -> Option<u64>;
+
+    /// How many stored bytes have been read.
+    fn consumed(&self) -> u64;
+
+    fn checkpoints(&self) -> &[Checkpoint] {
+        &[]
+    }
+}
+
+pub struct Stream<'a> {
+    state: RefCell<State<'a>>,
+    meter: &'a Meter,
+    size: u64,
+}
+
+struct State<'a> {
+    decoder: Box<dyn Decoder + 'a>,
+    held: Vec<u8>,
+    held_offset: u64,
+    ended: bool,
+    fault: Option<Fault>,
+}
+
+impl State<'_> {
+    fn held_span(&self) -> Span {
+        Span::new(self.held_offset, self.held.len() as u64)
+    }
+
+    /// Decodes until the byte at `offset` is held, or the data ends.
+    fn reach(&mut self, offset: u64, meter: &Meter) {
+        if let Some(start) = self.decoder.seek(offset, self.held_span()) {
+            self.held.clear();
+            (self.held_offset, self.ended) = (start, false);
+        }
+        while offset >= self.held_span().end() && !self.ended {
+            if self.held.len() > 2 * HISTORY {
+                self.held_offset += self.held.drain(..self.held.len() - HISTORY).len() as u64;
+            }
+            let before = self.held.len();
+            let more = self.decoder.decode_more(&mut self.held);
+            // Even a step that gives nothing costs something, or a file of empty blocks would be free.
+            let charged = meter.charge((self.held.len() - before).max(64) as u64);
+            self.ended = !charged.and(more).unwrap_or_else(|fault| {
+                self.fault = Some(fault);
+                false
+            });
+        }
+    }
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(stored: Space<'a>, codec: Codec, size: Option<u64>, known: Vec<Checkpoint>, meter: &'a Meter) -> Self {
+        let decoder: Box<dyn Decoder> = match codec {
+            Codec::Deflate { crc } => Box::new(Inflater::zip_member(stored, crc, known)),
+            Codec::GzipStream => Box::new(Gzip::new(stored)),
+            _ => Box::new(zstd::Frames::new(stored)),
+        };
+        let state = State { decoder, held: Vec::new(), held_offset: 0, ended: false, fault: None };
+        Self { state: RefCell::new(state), meter, size: size.unwrap_or(ENDLESS) }
+    }
+
+    pub fn space(&self) -> Space<'_> {
+        Space::Ranged(self, Span::new(0, self.size))
+    }
+
+    /// Decodes the rest, so that checksums are tested, and gives the decoded size.
+    pub fn finish(&self) -> u64 {
+        let mut state = self.state.borrow_mut();
+        state.reach(self.size, self.meter);
+        state.held_span().end()
+    }
+
+    /// The damage that ended the data early, if any did.
+    pub fn fault(&self) -> Option<Fault> {
+        self.state.borrow().fault.clone()
+    }
+
+    pub fn consumed(&self) -> u64 {
+        self.state.borrow().decoder.consumed()
+    }
+
+    pub fn checkpoints(&self) -> Vec<Checkpoint> {
+        self.state.borrow().decoder.checkpoints().to_vec()
+    }
+
+    pub fn checkpoint_before(&self, offset: u64) -> Option<Checkpoint> {
+        Checkpoint::before(self.state.borrow().decoder.checkpoints(), offset).cloned()
+    }
+}
+
+impl Ranged for Stream<'_> {
+    /// Damage reads as an early end. Whoever opened the stream reports its [`fault`](Self::fault).
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> Read<usize> {
+        let mut state = self.state.borrow_mut();
+        let mut filled = 0;
+        while filled < buffer.len() {
+            let position = offset + filled as u64;
+            state.reach(position, self.meter);
+            let wanted = Span::new(position - state.held_offset, (buffer.len() - filled) as u64);
+            let bytes = wanted.clipped(state.held.len() as u64).of(&state.held).unwrap_or_default();
+            if bytes.is_empty() {
+                break;
+            }
+            buffer[filled..filled + bytes.len()].copy_from_slice(bytes);
+            filled += bytes.len();
+        }
+        Ok(filled)
+    }
+}

@@ -1,0 +1,245 @@
+//! One kernel or object in full, with the bytes that each figure came from.
+
+use super::Cell;
+use crate::prelude::*;
+use crate::report::rows::ParameterRow;
+use crate::report::{Entry, Id, KernelRef, Location, ObjectKind, Place, Report};
+use crate::target::Target;
+use crate::words::{grouped, listed};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    pub label: String,
+    pub value: Cell<'static>,
+    /// How to read the value.
+    pub remark: Option<String>,
+    pub source: Option<Location>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct KernelDetail {
+    pub id: Id,
+    pub object_id: Id,
+    pub name: String,
+    pub demangled: String,
+    pub short_name: String,
+    pub target: Option<String>,
+    pub kind: ObjectKind,
+    pub member: Option<String>,
+    pub figures: Vec<Figure>,
+    pub parameters: Option<Vec<ParameterRow<'static>>>,
+    pub parameter_bytes: Option<u32>,
+    /// Its own, then those of its image.
+    pub limitations: Vec<String>,
+    /// Its own text if it is PTX, or else the same kernel's PTX in the same file.
+    pub ptx: Option<PtxLink>,
+}
+
+/// A place in a PTX module.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PtxLink {
+    pub object: Id,
+    pub target: Option<String>,
+    pub offset: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ObjectDetail {
+    pub id: Id,
+    pub kind: ObjectKind,
+    pub kernel_count: usize,
+    pub figures: Vec<Figure>,
+    pub limitations: Vec<String>,
+}
+
+/// A module that the code viewer can open.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PtxModule {
+    pub object: Id,
+    pub target: Option<String>,
+    pub member: Option<String>,
+    pub source_name: Option<String>,
+    pub bytes: u64,
+    pub kernel_count: usize,
+}
+
+/// Collects the figures that are known.
+#[derive(Default)]
+struct Figures(Vec<Figure>);
+
+impl Figures {
+    fn add(&mut self, label: &str, value: Cell<'_>, remark: Option<String>, source: Option<Location>) {
+        if value != Cell::Unknown {
+            self.0.push(Figure { label: label.into(), value: value.into_owned(), remark, source });
+        }
+    }
+
+    fn plain(&mut self, label: &str, value: Cell<'_>) {
+        self.add(label, value, None, None);
+    }
+}
+
+impl KernelDetail {
+    pub fn of(report: &Report, id: &Id) -> Option<Self> {
+        let found = report.kernel(id)?;
+        let (object, kernel) = (&found.entry.object, found.kernel);
+        let own = |text: Option<Cow<'_, str>>| text.map(|text| Cow::Owned(text.into_owned()));
+        let owned = |row: ParameterRow<'_>| {
+            let ParameterRow { ordinal, name, offset, size, type_name, kind, hidden } = row;
+            ParameterRow { ordinal, name, offset, size, type_name: own(type_name), kind: own(kind), hidden }
+        };
+        let link = |ptx: KernelRef<'_>| {
+            let object = &ptx.entry.object;
+            PtxLink { object: object.id.clone(), target: object.target.clone(), offset: ptx.kernel.place.span.offset }
+        };
+        Some(Self {
+            id: id.clone(),
+            object_id: object.id.clone(),
+            name: kernel.name.stored().into(),
+            demangled: kernel.name.demangled().into(),
+            short_name: report.short_name(&kernel.name).into(),
+            target: object.target.clone(),
+            kind: object.kind,
+            member: object.member.as_deref().map(String::from),
+            figures: kernel_figures(found),
+            parameters: found.parameter_rows().map(|rows| rows.into_iter().map(owned).collect()),
+            parameter_bytes: kernel.parameter_bytes,
+            limitations: kernel
+                .limitations
+                .iter()
+                .map(Cow::to_string)
+                .chain(object.limitations.iter().cloned())
+                .collect(),
+            ptx: report.ptx_of(found).map(link),
+        })
+    }
+}
+
+impl Report {
+    /// The PTX of `kernel` in its own file: from its own unit if that has some, and for the nearest target.
+    pub fn ptx_of<'a>(&'a self, kernel: KernelRef<'a>) -> Option<KernelRef<'a>> {
+        let object = &kernel.entry.object;
+        if object.kind == ObjectKind::Ptx {
+            return Some(kernel);
+        }
+        let number = |entry: &Entry| if let Some(Target::Nvidia(sm)) = &entry.target { sm.number } else { 0 };
+        let modules =
+            self.entries.iter().filter(|e| e.object.kind == ObjectKind::Ptx && e.object.member == object.member);
+        let same = modules
+            .flat_map(Entry::kernel_refs)
+            .filter(|ptx| ptx.kernel.name.identity() == kernel.kernel.name.identity());
+        same.min_by_key(|ptx| {
+            (ptx.entry.object.unit_id != object.unit_id, number(ptx.entry).abs_diff(number(kernel.entry)))
+        })
+    }
+
+    /// Every PTX module that was read, relocatable ones too: they can be a library's only PTX.
+    pub fn ptx_modules(&self) -> Vec<PtxModule> {
+        let module = |entry: &Entry| {
+            Some(PtxModule {
+                object: entry.object.id.clone(),
+                target: entry.object.target.clone(),
+                member: entry.object.member.as_deref().map(String::from),
+                source_name: entry.object.producer.source_name.clone(),
+                bytes: entry.text_length?,
+                kernel_count: entry.kernels.len(),
+            })
+        };
+        self.entries.iter().filter_map(module).collect()
+    }
+}
+
+fn kernel_figures(found: KernelRef<'_>) -> Vec<Figure> {
+    let (kernel, kind) = (found.kernel, found.entry.object.kind);
+    let at = |place: &Option<Place>| place.as_ref().map(|place| found.locate(place));
+    let (registers, sources, is_amd) = (&kernel.registers, &kernel.sources, kind == ObjectKind::Amdgpu);
+    let remark = |text: &str| Some(text.to_owned());
+    let dimensions = |sizes: Option<[u32; 3]>| Cell::shown(sizes.map(|[x, y, z]| format!("{x} × {y} × {z}")));
+    let mut figures = Figures::default();
+
+    figures.add("Registers", Cell::number(registers.physical), remark("per thread"), at(&sources.registers));
+    let with_agprs = registers.agpr.filter(|&count| count > 0).map(|count| format!("{count} AGPRs included"));
+    figures.add("VGPRs", Cell::number(registers.vgpr), with_agprs, at(&sources.registers));
+    figures.plain("SGPRs", Cell::number(registers.sgpr));
+    let declared = registers.declared.as_deref().filter(|declared| !declared.is_empty());
+    let by_type = declared.map(|all| listed(all.iter().map(|one| format!("{} {}", grouped(one.count), one.type_name))));
+    let total = declared.map(|all| all.iter().fold(0u64, |sum, one| sum.saturating_add(one.count)));
+    figures.add("Virtual registers", Cell::number(total), by_type, at(&sources.registers));
+
+    let shared = match kernel.reserved_shared_bytes {
+        Some(reserved @ 1..) => format!("bytes, {} of them reserved by the system", grouped(reserved.into())),
+        _ if kind == ObjectKind::Ptx => "bytes declared, before padding".into(),
+        _ => "bytes, static".into(),
+    };
+    figures.add(
+        if is_amd { "LDS" } else { "Shared memory" },
+        Cell::number(kernel.shared_bytes),
+        Some(shared),
+        at(&sources.shared),
+    );
+    let private = Cell::number(kernel.private_bytes);
+    figures.add(if is_amd { "Scratch" } else { "Stack" }, private, remark("bytes per thread"), at(&sources.private));
+    figures.add("Spills", Cell::number(kernel.spills.instructions), remark("spill and refill instructions"), None);
+    figures.plain("VGPRs spilled", Cell::number(kernel.spills.vgpr));
+    figures.plain("SGPRs spilled", Cell::number(kernel.spills.sgpr));
+
+    figures.add("Parameters", Cell::number(kernel.parameter_bytes), remark("bytes"), at(&sources.parameters));
+    let banks = kernel
+        .constant_banks
+        .iter()
+        .flatten()
+        .map(|bank| format!("{} in bank {}", grouped(bank.bytes.into()), bank.bank));
+    figures.add("Constants", Cell::number(kernel.constant_bytes()), Some(format!("bytes: {}", listed(banks))), None);
+    figures.add("Launch bound", Cell::number(kernel.max_threads), remark("threads per block"), None);
+    if let Some(launch) = &kernel.launch {
+        figures.plain("Required block", dimensions(launch.required_block));
+        figures.plain("Cluster", dimensions(launch.cluster));
+        figures.plain("Minimum blocks", Cell::number(launch.min_blocks));
+        figures.plain("Register cap", Cell::number(launch.max_registers));
+    }
+    figures.plain("Barriers", Cell::number(kernel.barriers));
+    figures.plain("Wave size", Cell::number(kernel.wavefront_size));
+    let place = Some(found.locate(&kernel.place));
+    match kind {
+        ObjectKind::Ptx => figures.add("Text", Cell::Size(kernel.place.span.size), None, place),
+        _ => figures.add("Code", Cell::size(kernel.code_bytes), None, place),
+    }
+    figures.0
+}
+
+impl ObjectDetail {
+    pub fn of(report: &Report, id: &Id) -> Option<Self> {
+        let entry = report.entry(id)?;
+        let (object, producer) = (&entry.object, &entry.object.producer);
+        let text = |text: &Option<String>| Cell::shown(text.as_ref());
+        let yes = |flag: bool| Cell::text(flag.then_some("yes"));
+        let header = object.cuda_target_header.as_ref().map(|header| header.location.clone());
+        let header = header.or_else(|| object.amd_target_metadata.as_ref().map(|amd| amd.header_location.clone()));
+        let mut figures = Figures::default();
+        figures.plain("Member", Cell::text(object.member.as_deref()));
+        figures.add("Target", text(&object.target), None, object.metadata_location.clone());
+        figures.add(
+            "Target in the image",
+            text(&object.payload_target),
+            Some(object.target_consistency.to_string()),
+            header,
+        );
+        figures.plain("Bundle id", text(&object.bundle_id));
+        figures.plain("Format", Cell::shown(object.format));
+        figures.plain("Read", Cell::word(object.inspection));
+        let codec = Some(format!("compression: {}", object.compression));
+        figures.add("Stored", Cell::Size(object.encoded_size), codec, Some(object.location.clone()));
+        figures.plain("Decoded", Cell::size(object.decoded_size));
+        figures.plain("Toolkit", text(&producer.toolkit));
+        figures.plain("PTX ISA", text(&producer.ptx_isa));
+        figures.plain("Code object version", Cell::number(producer.code_object_version));
+        figures.plain("Options", text(&producer.options));
+        figures.plain("Source", text(&producer.source_name));
+        figures.plain("Debug build", yes(producer.debug == Some(true)));
+        figures.plain("Relocatable", yes(object.relocatable));
+        figures.plain("Found by scanning", yes(object.found_by_scanning));
+        figures.plain("SHA-256", Cell::shown(object.sha256));
+        let (kind, kernel_count, limitations) = (object.kind, entry.kernels.len(), object.limitations.clone());
+        Some(Self { id: id.clone(), kind, kernel_count, figures: figures.0, limitations })
+    }
+}

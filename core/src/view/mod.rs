@@ -1,0 +1,17 @@
+//! Queries and their answers. Everything that a front end shows is decided here.
+
+mod cell;
+mod columns;
+mod detail;
+mod export;
+mod overview;
+mod query;
+mod short_names;
+mod table;
+
+pub use cell::{Cell, Heading, Measure};
+pub use detail::{Figure, KernelDetail, ObjectDetail, PtxLink, PtxModule};
+pub use export::{csv, json_page};
+pub use overview::{Finding, MemberSummary, Note, Overview, TargetBar, Tone};
+pub use query::{Collection, Query, Sort};
+pub use table::{RowOrder, Table, TableRow};

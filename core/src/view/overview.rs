@@ -1,0 +1,242 @@
+//! The answer in words, before any table.
+
+use alloc::collections::BTreeMap;
+
+use hashbrown::HashSet;
+
+use crate::prelude::*;
+use crate::report::{Analysis, Artifact, Compression, Coverage, Entry, Format, Id, Inspection, ObjectKind, Report};
+use crate::report::{TargetRow, target_rows};
+use crate::target::{Target, Vendor};
+use crate::words::{counted, grouped, listed, percent};
+
+/// Notes list this many problems by name, and count the rest.
+const PROBLEMS_NAMED: usize = 5;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub artifact: Artifact,
+    pub format: Option<Format>,
+    pub is_saved: bool,
+    pub coverage: Coverage,
+    pub finding: Finding,
+    pub sentence: String,
+    /// Distinct kernel names.
+    pub kernel_names: u64,
+    /// Copies of them in machine code.
+    pub compiled_kernels: u64,
+    pub notes: Vec<Note>,
+    pub targets: Vec<TargetBar>,
+    /// The members that hold GPU code, or could not be read.
+    pub members: Vec<MemberSummary>,
+}
+
+named_enum! {
+    pub enum Finding { GpuCode, PartlyRead, NoGpuCode }
+}
+
+named_enum! {
+    pub enum Tone { Info, Caution }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub tone: Tone,
+    pub text: String,
+    /// The object that it is about.
+    pub object: Option<Id>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct TargetBar {
+    pub row: TargetRow,
+    pub vendor: Vendor,
+    /// Its decoded bytes as a part of the largest target's, from 0 to 1.
+    pub share: f32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct MemberSummary {
+    pub path: String,
+    pub bytes: Option<u64>,
+    pub images: u64,
+    pub kernels: u64,
+    /// Such as "sm_70 to sm_120".
+    pub targets: String,
+    pub coverage: Coverage,
+}
+
+impl Overview {
+    pub fn of(report: &Report) -> Self {
+        let is_counted = |entry: &&Entry| !entry.shadowed && entry.object.inspection != Inspection::NotSelected;
+        let entries: Vec<&Entry> = report.entries.iter().filter(is_counted).collect();
+        let images: Vec<&Entry> = entries.iter().copied().filter(|entry| entry.object.kind.is_gpu_image()).collect();
+        let names: HashSet<usize> = images.iter().flat_map(|entry| &entry.kernels).map(|k| k.name.identity()).collect();
+        let compiled =
+            images.iter().filter(|entry| entry.is_machine_code()).map(|entry| entry.kernels.len() as u64).sum();
+        let coverage = report.coverage();
+        let finding = match images.is_empty() {
+            _ if coverage.is_partial() => Finding::PartlyRead,
+            true => Finding::NoGpuCode,
+            false => Finding::GpuCode,
+        };
+        Self {
+            artifact: report.artifact.clone(),
+            format: report.format,
+            is_saved: report.is_saved(),
+            coverage,
+            finding,
+            sentence: sentence(report, &images, names.len() as u64, compiled, finding),
+            kernel_names: names.len() as u64,
+            compiled_kernels: compiled,
+            notes: notes(report, finding),
+            targets: bars(target_rows(images, report.analysis)),
+            members: members(report, &entries),
+        }
+    }
+}
+
+fn sentence(report: &Report, images: &[&Entry], names: u64, compiled: u64, finding: Finding) -> String {
+    let targets = target_phrase(images);
+    let what = match (names, compiled) {
+        _ if finding == Finding::NoGpuCode && report.entries.is_empty() => return "No GPU code here.".into(),
+        _ if finding == Finding::NoGpuCode && report.selection != Default::default() => {
+            return "No GPU code matches what was asked for.".into();
+        }
+        _ if finding == Finding::NoGpuCode => return "No GPU code here.".into(),
+        _ if images.is_empty() => return "No GPU code could be read here, but there may be some.".into(),
+        _ if report.analysis == Analysis::Inventory => format!("{}{targets}.", counted(images.len() as u64, "image")),
+        (0, _) if finding == Finding::PartlyRead => {
+            format!("{}{targets}, with no kernel that could be read.", counted(images.len() as u64, "image"))
+        }
+        (0, _) => format!("{}{targets}, with no kernels.", counted(images.len() as u64, "image")),
+        (_, 0) => format!("{}{targets}, as text with no machine code.", counted(names, "kernel")),
+        _ if compiled == names => format!("{}, compiled{targets}.", counted(names, "kernel")),
+        _ => format!("{}, compiled {}{targets}.", counted(names, "kernel"), counted(compiled, "time")),
+    };
+    match gpu_share(report) {
+        Some(share) => format!("{what} {}{} of this file is GPU code.", share[..1].to_uppercase(), &share[1..]),
+        None => what,
+    }
+}
+
+/// ` for 8 NVIDIA targets, sm_70 to sm_120`.
+fn target_phrase(images: &[&Entry]) -> String {
+    let phrase = |(vendor, targets): (Vendor, Vec<&Target>)| {
+        let noun = match vendor {
+            Vendor::Nvidia => "NVIDIA target",
+            Vendor::Amd => "AMD target",
+            Vendor::Ascend => "Ascend target",
+            Vendor::Other => "other target",
+        };
+        format!("{}, {}", counted(targets.len() as u64, noun), range(&targets))
+    };
+    let phrases: Vec<String> = by_vendor(images).into_iter().map(phrase).collect();
+    if phrases.is_empty() { String::new() } else { format!(" for {}", phrases.join(", and ")) }
+}
+
+fn by_vendor<'a>(images: &[&'a Entry]) -> BTreeMap<Vendor, Vec<&'a Target>> {
+    let distinct: alloc::collections::BTreeSet<&Target> =
+        images.iter().filter_map(|entry| entry.target.as_ref()).collect();
+    let mut vendors: BTreeMap<Vendor, Vec<&Target>> = BTreeMap::new();
+    distinct.into_iter().for_each(|target| vendors.entry(target.vendor()).or_default().push(target));
+    vendors
+}
+
+fn range(targets: &[&Target]) -> String {
+    match targets {
+        [first, _, .., last] if targets.len() > 2 => format!("{first} to {last}"),
+        few => listed(few),
+    }
+}
+
+/// Only for a host file: a bare image is all GPU code, and an archive's members may share a stream.
+fn gpu_share(report: &Report) -> Option<String> {
+    let is_host = matches!(report.format?, Format::Elf | Format::Pe | Format::Coff | Format::Ar);
+    let is_plain =
+        report.entries.iter().all(|e| e.object.kind != ObjectKind::Member || e.object.compression == Compression::None);
+    let bytes: u64 = report.units.iter().map(|unit| unit.location.size).sum();
+    (is_host && is_plain && bytes < report.artifact.file_size).then(|| percent(bytes, report.artifact.file_size))
+}
+
+fn notes(report: &Report, finding: Finding) -> Vec<Note> {
+    let note = |tone, text| Note { tone, text, object: None };
+    let mut notes: Vec<Note> = report.limitations.iter().map(|text| note(Tone::Caution, text.clone())).collect();
+    let problems: Vec<&Entry> = report.entries.iter().filter(|entry| entry.object.inspection.is_gap()).collect();
+    for Entry { object, .. } in problems.iter().take(PROBLEMS_NAMED) {
+        let about: Vec<&str> = [Some(object.kind.into()), object.target.as_deref(), object.member.as_deref()]
+            .into_iter()
+            .flatten()
+            .collect();
+        let reason = object.limitations.first().map_or("", String::as_str);
+        let text =
+            format!("Object {} ({}) is {}: {reason}.", object.id, about.join(", "), state_words(object.inspection));
+        notes.push(Note { object: Some(object.id.clone()), ..note(Tone::Caution, text) });
+    }
+    if problems.len() > PROBLEMS_NAMED {
+        let found = grouped(problems.len() as u64);
+        notes.push(note(
+            Tone::Caution,
+            format!("{found} objects were not read completely; the first {PROBLEMS_NAMED} are named here."),
+        ));
+    }
+    let shadowed: Vec<&Entry> = report.entries.iter().filter(|entry| entry.shadowed).collect();
+    if !shadowed.is_empty() {
+        let kernels = counted(shadowed.iter().map(|entry| entry.kernels.len() as u64).sum(), "kernel");
+        let images = counted(shadowed.len() as u64, "relocatable image");
+        notes.push(note(
+            Tone::Info,
+            format!("Left out: {images} ({kernels}), the inputs of the linked code that is counted here."),
+        ));
+    }
+    let scanned = report.units.iter().filter(|unit| unit.found_by_scanning).count() as u64;
+    if scanned > 0 {
+        notes.push(note(
+            Tone::Info,
+            format!("Found by scanning, outside the usual sections: {}.", counted(scanned, "unit")),
+        ));
+    }
+    if finding == Finding::NoGpuCode && report.entries.is_empty() {
+        let advice =
+            "It was read completely. Its GPU code may be in another library that it loads, or be compiled at run time.";
+        notes.push(note(Tone::Info, advice.into()));
+    }
+    notes
+}
+
+fn state_words(state: Inspection) -> &'static str {
+    match state {
+        Inspection::Unsupported => "unsupported",
+        Inspection::Malformed => "malformed",
+        Inspection::Capacity => "past a limit",
+        _ => "partly read",
+    }
+}
+
+fn bars(rows: Vec<TargetRow>) -> Vec<TargetBar> {
+    let largest = rows.iter().filter_map(|row| row.decoded_bytes).max().unwrap_or(0).max(1);
+    let bar = |row: TargetRow| {
+        let (vendor, share) =
+            (Target::parse(&row.target).vendor(), row.decoded_bytes.unwrap_or(0) as f32 / largest as f32);
+        TargetBar { row, vendor, share }
+    };
+    rows.into_iter().map(bar).collect()
+}
+
+fn members(report: &Report, entries: &[&Entry]) -> Vec<MemberSummary> {
+    let summary = |inside: &[&Entry]| {
+        let first = &inside[0].object;
+        let images: Vec<&Entry> = inside.iter().copied().filter(|entry| entry.object.kind.is_gpu_image()).collect();
+        let coverage = report.coverage_of(inside.iter().copied());
+        let ranges: Vec<String> = by_vendor(&images).values().map(|targets| range(targets)).collect();
+        (!images.is_empty() || coverage.is_partial()).then_some(MemberSummary {
+            path: first.member.as_deref()?.to_owned(),
+            bytes: first.decoded_size.filter(|_| first.kind == ObjectKind::Member),
+            images: images.len() as u64,
+            kernels: images.iter().map(|entry| entry.kernels.len() as u64).sum(),
+            targets: ranges.join(", "),
+            coverage,
+        })
+    };
+    entries.chunk_by(|a, b| a.object.member == b.object.member).filter_map(summary).collect()
+}

@@ -1,0 +1,164 @@
+//! The one query type behind the page's tables and the command's lists.
+
+use core::str::FromStr;
+
+use hashbrown::HashMap;
+
+use crate::prelude::*;
+use crate::report::{Entry, Id, KernelRef, Name, Report, Selection, matches_wildcard, passes};
+
+named_enum! {
+    #[derive(Default)]
+    pub enum Collection {
+        Targets,
+        Objects,
+        #[default]
+        Kernels,
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Query {
+    pub collection: Collection,
+    pub selection: Selection,
+    /// Exact ids of rows.
+    pub ids: Vec<String>,
+    /// Whole kernel names, stored or demangled, with `*` as a wildcard. Objects and targets match by their kernels.
+    pub names: Vec<String>,
+    /// What the page's box holds: words that must each be somewhere in the row, in either letter case.
+    pub search: String,
+    /// Leaves out the relocatable copies in a file that also has linked code, as the page's tables do.
+    pub linked_only: bool,
+    /// Later keys break ties. Without any, rows are in file order.
+    pub sort: Vec<Sort>,
+    /// Without any, a table has the usual columns and an export has all.
+    pub fields: Vec<String>,
+    pub offset: usize,
+    pub limit: Option<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sort {
+    pub field: String,
+    pub descending: bool,
+}
+
+impl FromStr for Sort {
+    type Err = core::convert::Infallible;
+
+    /// `registers` sorts upwards; `-registers` and `registers:desc` downwards.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let downwards = text.strip_prefix('-').or_else(|| text.strip_suffix(":desc"));
+        let field = downwards.or_else(|| text.strip_suffix(":asc")).unwrap_or(text);
+        Ok(Self { field: field.into(), descending: downwards.is_some() })
+    }
+}
+
+/// Applies a query's filters. Each distinct name is matched once.
+pub(super) struct Filter<'q> {
+    query: &'q Query,
+    ids: Vec<Option<Id>>,
+    words: Vec<String>,
+    names: HashMap<usize, NameMatch>,
+}
+
+#[derive(Clone, Copy)]
+struct NameMatch {
+    is_named: bool,
+    words: Words,
+}
+
+/// A bit for each search word that was found.
+type Words = u64;
+
+impl<'q> Filter<'q> {
+    pub fn new(query: &'q Query) -> Self {
+        let words = query.search.split_whitespace().take(Words::BITS as usize).map(str::to_ascii_lowercase).collect();
+        Self { query, ids: query.ids.iter().map(|id| id.parse().ok()).collect(), words, names: HashMap::new() }
+    }
+
+    fn words_in<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Words {
+        if self.words.is_empty() {
+            return 0;
+        }
+        let lower = texts.into_iter().collect::<Vec<_>>().join("\n").to_ascii_lowercase();
+        (0..).zip(&self.words).filter(|(_, word)| lower.contains(word.as_str())).map(|(bit, _)| 1 << bit).sum()
+    }
+
+    fn has_all(&self, found: Words) -> bool {
+        found.count_ones() as usize == self.words.len()
+    }
+
+    fn match_name(&mut self, name: &Name) -> NameMatch {
+        if self.query.names.is_empty() && self.words.is_empty() {
+            return NameMatch { is_named: true, words: 0 };
+        }
+        if let Some(known) = self.names.get(&name.identity()) {
+            return *known;
+        }
+        let is_named = passes(&self.query.names, |pattern| is_called(name, pattern));
+        let words = if self.words.is_empty() { 0 } else { self.words_in([name.stored(), name.demangled()]) };
+        *self.names.entry(name.identity()).or_insert(NameMatch { is_named, words })
+    }
+
+    fn has_id(&self, id: impl Fn() -> Id) -> bool {
+        passes(&self.ids, |asked| asked.as_ref() == Some(&id()))
+    }
+
+    fn admits_image(&self, entry: &Entry) -> bool {
+        !(self.query.linked_only && entry.shadowed) && self.query.selection.admits(&entry.object)
+    }
+
+    fn image_words(&self, entry: &Entry) -> Words {
+        let object = &entry.object;
+        self.words_in(
+            [Some(object.kind.into()), object.target.as_deref(), object.member.as_deref()].into_iter().flatten(),
+        )
+    }
+
+    pub fn admits_object(&mut self, entry: &Entry) -> bool {
+        let object = &entry.object;
+        let described =
+            [Some(object.inspection.into()), Some(object.compression.into()), object.producer.source_name.as_deref()];
+        let words = |filter: &Self| {
+            let id = if filter.words.is_empty() { String::new() } else { object.id.to_string() };
+            filter.image_words(entry) | filter.words_in(described.into_iter().flatten().chain([id.as_str()]))
+        };
+        self.admits_image(entry)
+            && self.has_id(|| object.id.clone())
+            && self.has_all(words(self))
+            && (self.query.names.is_empty()
+                || entry.kernels.iter().any(|kernel| self.match_name(&kernel.name).is_named))
+    }
+
+    pub fn kernels_of<'a>(&mut self, entry: &'a Entry) -> impl Iterator<Item = KernelRef<'a>> {
+        let admitted = !entry.kernels.is_empty() && self.admits_image(entry);
+        let image_words = if admitted { self.image_words(entry) } else { 0 };
+        entry.kernel_refs().take_while(move |_| admitted).filter(move |kernel| {
+            let name = self.match_name(&kernel.kernel.name);
+            name.is_named && self.has_all(name.words | image_words) && self.has_id(|| kernel.id())
+        })
+    }
+}
+
+/// People leave out the return type and the parameter list of a C++ name, so that form counts as whole too.
+fn is_called(name: &Name, pattern: &str) -> bool {
+    matches_wildcard(pattern, name.stored())
+        || matches_wildcard(pattern, name.demangled())
+        || matches_wildcard(pattern, super::short_names::without_signature(name.demangled()))
+}
+
+impl Query {
+    /// The kernels that pass the filters, in file order.
+    pub fn kernels<'a>(&self, report: &'a Report) -> Vec<KernelRef<'a>> {
+        let (mut filter, mut kernels) = (Filter::new(self), Vec::new());
+        report.entries.iter().for_each(|entry| kernels.extend(filter.kernels_of(entry)));
+        kernels
+    }
+
+    /// The objects that pass the filters, in file order.
+    pub fn objects<'a>(&self, report: &'a Report) -> Vec<&'a Entry> {
+        let mut filter = Filter::new(self);
+        report.entries.iter().filter(|entry| filter.admits_object(entry)).collect()
+    }
+}
