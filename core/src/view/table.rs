@@ -9,7 +9,7 @@ use super::query::{Collection, Filter, Query, Sort};
 use super::{Cell, Heading, Measure};
 use crate::error::Error;
 use crate::prelude::*;
-use crate::report::{Coverage, KernelRef, Report, TargetRow, target_rows};
+use crate::report::{Coverage, Id, KernelRef, Report, TargetRow, target_rows};
 
 /// A page of rows. It carries the report's coverage, so that no filter can hide a gap.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -114,6 +114,17 @@ impl RowOrder {
 
     pub fn total(&self) -> usize {
         self.handles.len()
+    }
+
+    /// Where in this order the kernel or object with `id` is.
+    pub fn position(&self, report: &Report, id: &Id) -> Option<usize> {
+        let (object, kernel) = match self.collection {
+            Collection::Kernels => id.split_last()?,
+            Collection::Objects => (id.clone(), 0),
+            Collection::Targets => return None,
+        };
+        let index = report.entries.binary_search_by(|entry| entry.object.id.cmp(&object)).ok()?;
+        self.handles.iter().position(|handle| handle.index as usize == index && handle.kernel == kernel)
     }
 
     fn row<'a>(&'a self, report: &'a Report, handle: Handle) -> Option<Row<'a>> {
