@@ -1,8 +1,7 @@
 //! What only fatlens's own page and command need. It is no part of the public interface, and changes with them.
 //!
-//! A read: make a [`Session`], pass each of its jobs to `run`, and give it every [`Outcome`]. Then ask its
+//! A read: make a [`Session`], pass each of its jobs to [`run`], and give it every [`Outcome`]. Then ask its
 //! [`Report`] through [`Overview`], a [`Query`] with its [`RowOrder`], [`KernelDetail`] or [`ObjectDetail`].
-//! (`run(job: Job, inputs: &dyn Inputs, emit: &mut dyn FnMut(Outcome))` comes with the parsers, in the next commit.)
 //! [`Report::decoded`] gives an object's bytes again, and a [`Listing`] shows them as code.
 
 pub use crate::error::{Error, ErrorCode};

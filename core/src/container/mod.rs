@@ -1,1 +1,13 @@
-pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+//! What holds GPU code without being GPU code: host files, archives, and bytes that have to be scanned.
+
+pub mod archive;
+pub mod elf;
+mod found;
+pub mod host;
+mod identify;
+pub mod offload;
+pub mod pe;
+pub mod scan;
+
+pub use found::{FoundEntry, FoundUnit};
+pub use identify::{BYTE_ORDER_MARK, Content, identify};

@@ -1,9 +1,15 @@
 //! Work as plain data. A [`Session`] hands out jobs; [`run`] does one, on any thread or worker.
 
+mod image;
+mod member;
 mod options;
+mod run;
 mod session;
+mod survey;
+mod walk;
 
 pub use options::Options;
+pub use run::run;
 pub use session::{Phase, Progress, Session};
 
 use crate::error::Error;

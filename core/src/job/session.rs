@@ -11,7 +11,7 @@ use crate::report::{
 };
 use crate::source::codec::Codec;
 use crate::source::route::Route;
-use crate::source::{Input, Span};
+use crate::source::{Input, Inputs, Span};
 
 pub struct Session {
     store: Store,
@@ -124,6 +124,13 @@ impl Session {
         let job = self.waiting.pop_front()?;
         self.running += 1;
         Some(job)
+    }
+
+    /// Runs every job on this thread.
+    pub fn run_here(&mut self, inputs: &dyn Inputs) {
+        while let Some(job) = self.next_job() {
+            super::run(job, inputs, &mut |outcome| self.accept(outcome));
+        }
     }
 
     pub fn accept(&mut self, outcome: Outcome) {

@@ -159,13 +159,25 @@ impl Decoder for Inflater<'_> {
         Some(self.produced)
     }
 
-    fn consumed(&self) -> u64 {
-        self.consumed
-    }
-
     fn checkpoints(&self) -> &[Checkpoint] {
         self.checkpoints.as_deref().unwrap_or_default()
     }
+}
+
+/// The extent of the zlib stream at `offset`, which only decoding it can tell.
+pub fn zlib_span(space: Space<'_>, offset: u64, decoded_size: u64) -> Read<Span> {
+    const HEADER: u64 = 2;
+    const CHECKSUM: u64 = 4;
+    let (mut inflater, mut output) = (Inflater::new(space.clip(Span::between(offset + HEADER, u64::MAX))), Vec::new());
+    while inflater.decode_more(&mut output)? {
+        output.clear();
+        if inflater.produced > decoded_size {
+            return Err(malformed!(
+                "the zlib data at offset {offset:#x} decodes to more than the stated {decoded_size} bytes"
+            ));
+        }
+    }
+    Ok(Span::new(offset, HEADER + inflater.consumed + CHECKSUM))
 }
 
 /// gzip members one after another.
@@ -220,9 +232,5 @@ impl Decoder for Gzip<'_> {
             *self = Self::new(self.stored);
             0
         })
-    }
-
-    fn consumed(&self) -> u64 {
-        self.position + self.open.as_ref().map_or(0, |inflater| inflater.consumed)
     }
 }

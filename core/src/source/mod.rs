@@ -9,9 +9,9 @@ mod stream;
 pub mod zstd;
 
 pub use fields::{Fields, until_nul};
-pub use inflate::Checkpoint;
-pub use space::{Space, Span};
-pub use stream::{Meter, Stream};
+pub use inflate::{Checkpoint, zlib_span};
+pub use space::{Ranged, Space, Span};
+pub use stream::{Meter, Resumable, Stream};
 
 use crate::prelude::*;
 

@@ -134,6 +134,18 @@ impl<'a> Space<'a> {
     }
 }
 
+impl Ranged for Space<'_> {
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> Read<usize> {
+        match self.clip(Span::new(offset, buffer.len() as u64)) {
+            Self::Memory(bytes) => {
+                buffer[..bytes.len()].copy_from_slice(bytes);
+                Ok(bytes.len())
+            }
+            Self::Ranged(source, window) => source.fill(window.offset, &mut buffer[..window.size as usize]),
+        }
+    }
+}
+
 /// The first `size` bytes of `buffer`, grown if need be. Running out of memory is a fault, not an abort.
 pub fn room_for(buffer: &mut Vec<u8>, size: u64) -> Read<&mut [u8]> {
     let no_memory = || capacity!("there is no memory for {size} bytes");

@@ -11,8 +11,6 @@ use crate::prelude::*;
 
 /// Decoded bytes kept behind the newest, so that a parser can step back without decoding again.
 const HISTORY: usize = 4 << 20;
-/// The size given to a stream that does not state one.
-const ENDLESS: u64 = 1 << 62;
 
 /// Counts the bytes that one job decodes, so that a bomb stops inside the job.
 pub struct Meter {
@@ -45,9 +43,6 @@ pub trait Decoder {
 
     /// Moves to a better start for reaching `target` than the end of `current`, if there is one, and says where.
     fn seek(&mut self, target: u64, current: Span) -> Option<u64>;
-
-    /// How many stored bytes have been read.
-    fn consumed(&self) -> u64;
 
     fn checkpoints(&self) -> &[Checkpoint] {
         &[]
@@ -96,6 +91,9 @@ impl State<'_> {
 }
 
 impl<'a> Stream<'a> {
+    /// The size given to a stream that does not state one.
+    pub const ENDLESS: u64 = 1 << 62;
+
     pub fn new(stored: Space<'a>, codec: Codec, size: Option<u64>, known: Vec<Checkpoint>, meter: &'a Meter) -> Self {
         let decoder: Box<dyn Decoder> = match codec {
             Codec::Deflate { crc } => Box::new(Inflater::zip_member(stored, crc, known)),
@@ -103,7 +101,7 @@ impl<'a> Stream<'a> {
             _ => Box::new(zstd::Frames::new(stored)),
         };
         let state = State { decoder, held: Vec::new(), held_offset: 0, ended: false, fault: None };
-        Self { state: RefCell::new(state), meter, size: size.unwrap_or(ENDLESS) }
+        Self { state: RefCell::new(state), meter, size: size.unwrap_or(Self::ENDLESS) }
     }
 
     pub fn space(&self) -> Space<'_> {
@@ -122,15 +120,18 @@ impl<'a> Stream<'a> {
         self.state.borrow().fault.clone()
     }
 
-    pub fn consumed(&self) -> u64 {
-        self.state.borrow().decoder.consumed()
-    }
-
     pub fn checkpoints(&self) -> Vec<Checkpoint> {
         self.state.borrow().decoder.checkpoints().to_vec()
     }
+}
 
-    pub fn checkpoint_before(&self, offset: u64) -> Option<Checkpoint> {
+/// Decoded bytes that another job can start on in the middle.
+pub trait Resumable {
+    fn checkpoint_before(&self, offset: u64) -> Option<Checkpoint>;
+}
+
+impl Resumable for Stream<'_> {
+    fn checkpoint_before(&self, offset: u64) -> Option<Checkpoint> {
         Checkpoint::before(self.state.borrow().decoder.checkpoints(), offset).cloned()
     }
 }

@@ -165,8 +165,4 @@ impl Decoder for Frames<'_> {
             0
         })
     }
-
-    fn consumed(&self) -> u64 {
-        self.position
-    }
 }

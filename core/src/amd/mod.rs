@@ -1,0 +1,9 @@
+//! HIP: offload bundles, and the AMDGPU code objects in them.
+
+pub mod assembly;
+pub mod bundle;
+pub mod code_object;
+mod metadata;
+mod processor;
+mod symbols;
+mod tree;

@@ -1,0 +1,246 @@
+//! Metadata as one flat list of nodes, from MessagePack or from YAML. Neither reader recurses.
+
+use rmp::Marker;
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use crate::fault::{Read, malformed};
+use crate::limits::{Limit, Limits};
+use crate::prelude::*;
+use crate::source::Span;
+
+enum Value<'a> {
+    Number(u64),
+    Flag(bool),
+    Text(Cow<'a, [u8]>),
+    List,
+    /// Its children are keys and values in turn.
+    Map,
+    Other,
+}
+
+struct Node<'a> {
+    value: Value<'a>,
+    /// The index after its last descendant.
+    after: u32,
+    start: u32,
+    end: u32,
+}
+
+pub struct Tree<'a> {
+    nodes: Vec<Node<'a>>,
+    /// Of the metadata in the file.
+    offset: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Item<'t> {
+    tree: &'t Tree<'t>,
+    index: usize,
+}
+
+impl<'a> Tree<'a> {
+    fn new(length: usize, offset: u64) -> Read<Self> {
+        // A node takes 40 bytes, and can be made from one.
+        const LARGEST: usize = 128 << 20;
+        let mut nodes = Vec::new();
+        let reserved = length <= LARGEST && nodes.try_reserve(length / 6).is_ok();
+        reserved.then_some(Self { nodes, offset }).ok_or_else(|| {
+            crate::fault::capacity!("the metadata at offset {offset:#x} has {length} bytes, past {LARGEST}")
+        })
+    }
+
+    fn push(&mut self, value: Value<'a>, start: usize, end: usize) -> Read<()> {
+        self.nodes
+            .try_reserve(1)
+            .map_err(|_| crate::fault::capacity!("there is no memory for the metadata at offset {:#x}", self.offset))?;
+        self.nodes.push(Node { value, after: self.nodes.len() as u32 + 1, start: start as u32, end: end as u32 });
+        Ok(())
+    }
+
+    fn close(&mut self, index: usize, end: usize) {
+        (self.nodes[index].after, self.nodes[index].end) = (self.nodes.len() as u32, end as u32);
+    }
+
+    fn check_depth(&self, depth: usize, limits: &Limits) -> Read<()> {
+        limits.check(
+            Limit::MetadataDepth,
+            depth as u64,
+            format_args!("the depth of the metadata at offset {:#x}", self.offset),
+        )
+    }
+
+    pub fn from_message_pack(bytes: &'a [u8], offset: u64, limits: &Limits) -> Read<Self> {
+        let mut tree = Self::new(bytes.len(), offset)?;
+        // Each open list or map, with how many children it still lacks.
+        let (mut open, mut rest) = (Vec::<(usize, u64)>::new(), bytes);
+        loop {
+            let start = bytes.len() - rest.len();
+            let damaged = || malformed!("the MessagePack metadata is damaged at offset {:#x}", offset + start as u64);
+            let (value, children) = message_pack_value(&mut rest).ok_or_else(damaged)?;
+            let end = bytes.len() - rest.len();
+            tree.push(value, start, end)?;
+            if children > 0 {
+                open.push((tree.nodes.len() - 1, children));
+                tree.check_depth(open.len(), limits)?;
+                continue;
+            }
+            while let Some((index, _)) = open.pop_if(|(_, lacking)| {
+                *lacking -= 1;
+                *lacking == 0
+            }) {
+                tree.close(index, end);
+            }
+            if open.is_empty() {
+                return Ok(tree);
+            }
+        }
+    }
+
+    pub fn from_yaml(bytes: &[u8], offset: u64, limits: &Limits) -> Read<Self> {
+        let mut tree = Self::new(bytes.len(), offset)?;
+        // With one character for each byte, the parser's positions are offsets.
+        let text: String = bytes.iter().copied().map(char::from).collect();
+        let mut open = Vec::new();
+        for event in Parser::new_from_str(&text) {
+            let damaged = |error: saphyr_parser::ScanError| {
+                malformed!(
+                    "the YAML metadata is damaged at offset {:#x}: {}",
+                    offset + error.marker().index() as u64,
+                    error.info()
+                )
+            };
+            let (event, span) = event.map_err(damaged)?;
+            let (start, end) = (span.start.index().min(bytes.len()), span.end.index().min(bytes.len()));
+            match event {
+                Event::Scalar(text, style, _, tag) => {
+                    tree.push(yaml_value(&text, style == ScalarStyle::Plain && tag.is_none()), start, end)?
+                }
+                Event::Alias(_) => tree.push(Value::Other, start, end)?,
+                Event::SequenceStart(..) | Event::MappingStart(..) => {
+                    open.push(tree.nodes.len());
+                    tree.check_depth(open.len(), limits)?;
+                    tree.push(
+                        if matches!(event, Event::MappingStart(..)) { Value::Map } else { Value::List },
+                        start,
+                        end,
+                    )?;
+                }
+                Event::SequenceEnd | Event::MappingEnd => {
+                    open.pop().into_iter().for_each(|index| tree.close(index, end))
+                }
+                Event::DocumentEnd => break,
+                _ => {}
+            }
+        }
+        Ok(tree)
+    }
+
+    pub fn root(&self) -> Read<Item<'_>> {
+        let is_map = matches!(self.nodes.first(), Some(Node { value: Value::Map, .. }));
+        is_map
+            .then_some(Item { tree: self, index: 0 })
+            .ok_or_else(|| malformed!("the metadata at offset {:#x} is not a map", self.offset))
+    }
+}
+
+/// Takes one value from `rest`. For a list or map that is its header, and the count says how many children follow.
+fn message_pack_value<'a>(rest: &mut &'a [u8]) -> Option<(Value<'a>, u64)> {
+    fn take<'a>(rest: &mut &'a [u8], length: u64) -> Option<&'a [u8]> {
+        rest.split_off(..usize::try_from(length).ok()?)
+    }
+    fn number(rest: &mut &[u8], width: u64) -> Option<u64> {
+        Some(take(rest, width)?.iter().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+    }
+    let first = *rest.split_off_first()?;
+    // In each family of markers, the width doubles from one to the next.
+    let width = |narrowest: Marker| 1u64 << (first - narrowest.to_u8());
+    let text = |rest: &mut &'a [u8], length| take(rest, length).map(|text| Value::Text(text.into()));
+    let skip = |rest: &mut &'a [u8], length| take(rest, length).map(|_| Value::Other);
+    let value = match Marker::from_u8(first) {
+        Marker::FixArray(length) => return Some((Value::List, length.into())),
+        Marker::FixMap(length) => return Some((Value::Map, 2 * u64::from(length))),
+        Marker::Array16 | Marker::Array32 => return Some((Value::List, number(rest, 2 * width(Marker::Array16))?)),
+        Marker::Map16 | Marker::Map32 => return Some((Value::Map, 2 * number(rest, 2 * width(Marker::Map16))?)),
+        Marker::FixPos(number) => Value::Number(number.into()),
+        Marker::U8 | Marker::U16 | Marker::U32 | Marker::U64 => Value::Number(number(rest, width(Marker::U8))?),
+        Marker::I8 | Marker::I16 | Marker::I32 | Marker::I64 => {
+            let is_negative = *rest.first()? >= 0x80;
+            number(rest, width(Marker::I8))
+                .map(|number| if is_negative { Value::Other } else { Value::Number(number) })?
+        }
+        Marker::FixStr(length) => text(rest, length.into())?,
+        Marker::Str8 | Marker::Str16 | Marker::Str32 => {
+            number(rest, width(Marker::Str8)).and_then(|length| text(rest, length))?
+        }
+        Marker::True | Marker::False => Value::Flag(first == Marker::True.to_u8()),
+        Marker::Null | Marker::FixNeg(_) => Value::Other,
+        Marker::F32 | Marker::F64 => skip(rest, 4 * width(Marker::F32))?,
+        Marker::Bin8 | Marker::Bin16 | Marker::Bin32 => {
+            number(rest, width(Marker::Bin8)).and_then(|length| skip(rest, length))?
+        }
+        Marker::Ext8 | Marker::Ext16 | Marker::Ext32 => {
+            number(rest, width(Marker::Ext8)).and_then(|length| skip(rest, length + 1))?
+        }
+        Marker::FixExt1 | Marker::FixExt2 | Marker::FixExt4 | Marker::FixExt8 | Marker::FixExt16 => {
+            skip(rest, 1 + width(Marker::FixExt1))?
+        }
+        Marker::Reserved => return None,
+    };
+    Some((value, 0))
+}
+
+fn yaml_value(text: &str, is_plain: bool) -> Value<'static> {
+    let number = text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16));
+    match (number, text.parse()) {
+        (Ok(number), _) if is_plain => Value::Number(number),
+        (_, Ok(flag)) if is_plain => Value::Flag(flag),
+        _ => Value::Text(text.chars().map(|character| character as u8).collect()),
+    }
+}
+
+impl<'t> Item<'t> {
+    fn node(self) -> &'t Node<'t> {
+        &self.tree.nodes[self.index]
+    }
+
+    fn children(self) -> impl Iterator<Item = Self> {
+        let (after, mut index) = (self.node().after as usize, self.index + 1);
+        core::iter::from_fn(move || {
+            let child = (index < after).then_some(Self { tree: self.tree, index })?;
+            index = child.node().after as usize;
+            Some(child)
+        })
+    }
+
+    pub fn list(self) -> Option<impl Iterator<Item = Self>> {
+        matches!(self.node().value, Value::List).then(|| self.children())
+    }
+
+    /// The pairs of a map whose keys are text.
+    pub fn pairs(self) -> impl Iterator<Item = (&'t [u8], Self)> {
+        let mut children = self.children().take_while(move |_| matches!(self.node().value, Value::Map));
+        core::iter::from_fn(move || children.next().zip(children.next()))
+            .filter_map(|(key, value)| Some((key.text()?, value)))
+    }
+
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.pairs().find(|(found, _)| *found == key.as_bytes()).map(|(_, value)| value)
+    }
+
+    pub fn text(self) -> Option<&'t [u8]> {
+        if let Value::Text(text) = &self.node().value { Some(text) } else { None }
+    }
+
+    pub fn number(self) -> Option<u32> {
+        if let Value::Number(number) = self.node().value { number.try_into().ok() } else { None }
+    }
+
+    pub fn is_true(self) -> bool {
+        matches!(self.node().value, Value::Flag(true) | Value::Number(1))
+    }
+
+    /// In the file.
+    pub fn span(self) -> Span {
+        Span::between(self.node().start.into(), self.node().end.into()).shifted(self.tree.offset)
+    }
+}

@@ -1,0 +1,50 @@
+//! What a container's table says, before any payload is read.
+
+use crate::fault::Fault;
+use crate::prelude::*;
+use crate::report::{Format, ObjectKind, Producer, UnitKind};
+use crate::source::Span;
+use crate::source::codec::Codec;
+
+pub struct FoundUnit {
+    pub kind: UnitKind,
+    pub span: Span,
+    pub entries: Vec<FoundEntry>,
+}
+
+#[derive(Default)]
+pub struct FoundEntry {
+    pub kind: ObjectKind,
+    pub stored: Span,
+    pub header: Option<Span>,
+    pub codec: Codec,
+    /// Where it is compressed.
+    pub decoded_size: Option<u64>,
+    /// What the container says. A bare image has only `own_target`, and that only if its header settles it.
+    pub target: Option<String>,
+    pub own_target: Option<String>,
+    pub bundle_id: Option<String>,
+    pub format: Option<Format>,
+    pub producer: Producer,
+    /// Why it cannot be read.
+    pub fault: Option<Fault>,
+    /// The members of a group. Their `stored` spans count in its decoded bytes.
+    pub children: Vec<FoundEntry>,
+}
+
+impl FoundEntry {
+    pub fn new(kind: ObjectKind, stored: Span) -> Self {
+        Self { kind, stored, ..Self::default() }
+    }
+
+    /// Bytes of a unit that give no entry.
+    pub fn unreadable(stored: Span, fault: Fault) -> Self {
+        Self { fault: Some(fault), ..Self::new(ObjectKind::Unknown, stored) }
+    }
+}
+
+impl FoundUnit {
+    pub fn image(entry: FoundEntry) -> Self {
+        Self { kind: UnitKind::Image, span: entry.stored, entries: vec![entry] }
+    }
+}

@@ -1,0 +1,112 @@
+//! Tells what some bytes are by their content, never by their name.
+
+use super::{elf, offload, pe, scan};
+use crate::amd::{assembly, bundle};
+use crate::fault::Read;
+use crate::nvidia::{fatbin, ptx};
+use crate::report::{Format, ObjectKind};
+use crate::source::{Fields, Space, Span, zstd};
+
+pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+const HEAD: u64 = 4096;
+/// How far into a text file its first statement may be, behind a licence or other comments.
+const TEXT_HEAD: u64 = 16 << 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    /// A host, a container or text.
+    Readable(Format),
+    /// A GPU's ELF file.
+    Image(ObjectKind),
+    /// The same, as one zstd frame.
+    FramedImage,
+    SavedReport,
+    /// It may hold GPU code, in a form that is not read. The words complete "it is".
+    Unreadable(&'static str),
+    /// Not a binary that could hold GPU code.
+    Other(&'static str),
+}
+
+const MAGICS: &[(&[u8], Content)] = &[
+    (fatbin::MAGIC, Content::Readable(Format::CudaFatbin)),
+    (bundle::MAGIC, Content::Readable(Format::HipBundle)),
+    (bundle::COMPRESSED_MAGIC, Content::Readable(Format::HipBundle)),
+    (offload::MAGIC, Content::Readable(Format::OffloadBinary)),
+    (b"MZ", Content::Readable(Format::Pe)),
+    (b"!<arch>\n", Content::Readable(Format::Ar)),
+    (b"PK\x03\x04", Content::Readable(Format::Zip)),
+    (b"PK\x05\x06", Content::Readable(Format::Zip)),
+    (b"\x1f\x8b\x08", Content::Readable(Format::Gzip)),
+    (b"!<thin>\n", Content::Unreadable("a thin archive, which only names its members; open those")),
+    (b"\xfd7zXZ\0", Content::Unreadable("compressed with xz, which fatlens does not read; unpack it first")),
+    (b"\x04\x22\x4d\x18", Content::Unreadable("compressed with lz4, which fatlens does not read; unpack it first")),
+    (b"LZIP\x01", Content::Unreadable("compressed with lzip, which fatlens does not read; unpack it first")),
+    (b"7z\xbc\xaf\x27\x1c", Content::Unreadable("a 7z archive, which fatlens does not read; unpack it first")),
+    (b"Rar!\x1a\x07", Content::Unreadable("a RAR archive, which fatlens does not read; unpack it first")),
+    (b"\xed\xab\xee\xdb", Content::Unreadable("an RPM package, which fatlens does not read; unpack it first")),
+    (b"KPAK\x01\0\0\0", Content::Unreadable("a kpack archive, which fatlens does not read")),
+    (b"\xcf\xfa\xed\xfe", Content::Other("a Mach-O file")),
+    (b"BC\xc0\xde", Content::Other("LLVM bitcode")),
+    (b"\x03\x02\x23\x07", Content::Other("SPIR-V")),
+    (b"\xff\xd8\xff", Content::Other("a JPEG image")),
+    (b"\x89PNG", Content::Other("a PNG image")),
+    (b"\xff\xfe", Content::Other("UTF-16 text; save it as UTF-8")),
+    (b"\xfe\xff", Content::Other("UTF-16 text; save it as UTF-8")),
+    (b"version https://git-lfs", Content::Other("a Git LFS pointer; run `git lfs pull` to get the file")),
+];
+
+pub fn identify(space: Space<'_>) -> Read<Content> {
+    let head = space.read_up_to(Span::new(0, HEAD))?;
+    let at = |offset: usize, magic: &[u8]| head.get(offset..).is_some_and(|rest| rest.starts_with(magic));
+    Ok(match () {
+        _ if head.is_empty() => Content::Other("empty"),
+        // A tar file starts with a member's name, which could be anyone's magic.
+        _ if super::archive::is_tar(&head) => Content::Readable(Format::Tar),
+        _ if at(0, elf::MAGIC) => elf::gpu_kind(&head).map_or(Content::Readable(Format::Elf), Content::Image),
+        _ if at(0, zstd::MAGIC) && scan::is_one_framed_image(space) => Content::FramedImage,
+        _ if at(0, zstd::MAGIC) || zstd::is_skippable(&head) => Content::Readable(Format::Zstd),
+        _ if at(0, b"BZh") && at(4, b"1AY&SY") => {
+            Content::Unreadable("compressed with bzip2, which fatlens does not read; unpack it first")
+        }
+        _ if let Some((_, content)) = MAGICS.iter().find(|(magic, _)| at(0, magic)) => *content,
+        _ if pe::is_coff(&head, space.size()) => Content::Readable(Format::Coff),
+        _ if head.len() >= 4
+            && [0xff00, 0x00ff].iter().any(|mask| (head.u16_at(0) | head.u16_at(2)) & mask == 0)
+            && is_wide_text(&head) =>
+        {
+            Content::Other("UTF-16 text; save it as UTF-8")
+        }
+        _ => identify_text(space, &head)?,
+    })
+}
+
+fn is_wide_text(head: &[u8]) -> bool {
+    head.chunks_exact(2).all(|pair| (pair[0] == 0) != (pair[1] == 0) && (pair[0] | pair[1]) >= b'\t')
+}
+
+fn identify_text(space: Space<'_>, head: &[u8]) -> Read<Content> {
+    let text = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head).trim_ascii_start();
+    if text.starts_with(b"{") && is_report(space, text)? {
+        return Ok(Content::SavedReport);
+    }
+    let mut is_ptx = ptx::recognise(head);
+    if is_ptx.is_none() && space.size() > HEAD {
+        is_ptx = ptx::recognise(&space.read_up_to(Span::new(0, TEXT_HEAD))?);
+    }
+    Ok(match () {
+        _ if is_ptx == Some(true) => Content::Readable(Format::Ptx),
+        _ if assembly::recognise(head) => Content::Readable(Format::AmdgpuAssembly),
+        _ => Content::Other("not a binary, package or text that fatlens knows"),
+    })
+}
+
+/// A tool that sorts keys moves `format_version` behind `artifact` and `coverage`, so those count too.
+fn is_report(space: Space<'_>, head: &[u8]) -> Read<bool> {
+    let has = |text: &[u8], key: &[u8]| memchr::memmem::find(text, key).is_some();
+    let has_version = has(head, b"\"format_version\"");
+    if has_version && has(head, b"\"artifact\"") {
+        return Ok(true);
+    }
+    let tail = space.read_up_to(Span::new(space.size().saturating_sub(HEAD), if has_version { HEAD } else { 0 }))?;
+    Ok((has(head, b"\"artifact\"") && has(head, b"\"file_size\"")) || has(&tail, b"\"artifact\""))
+}

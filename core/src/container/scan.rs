@@ -1,0 +1,182 @@
+//! Looks for GPU code in bytes that no table describes. A magic alone is never enough to give a row.
+
+use super::elf::{self, Elf};
+use super::{FoundEntry, FoundUnit, offload};
+use crate::amd::bundle;
+use crate::limits::Limits;
+use crate::nvidia::{cubin, fatbin, ptx};
+use crate::prelude::*;
+use crate::report::{Inspection, ObjectKind};
+use crate::source::codec::Codec;
+use crate::source::{Space, Span, zstd};
+
+/// Small enough to stay in the cache between being read and being searched.
+const CHUNK: u64 = 256 << 10;
+const BLOCK: usize = 64;
+/// A chunk is read with this many bytes more, so that a magic at its end is whole.
+const OVERLAP: u64 = 32;
+/// Testing a false magic can read far. Those tests may read this many times the bytes scanned, and no more.
+const EFFORT: u64 = 16;
+
+type Check = fn(Space<'_>, u64, &Limits) -> Option<FoundUnit>;
+
+const SIGNATURES: [(&[u8], Check); 7] = [
+    (fatbin::SIGNATURE, |space, offset, limits| fatbin::read(space, offset, limits).ok()),
+    (bundle::MAGIC, |space, offset, limits| bundle::read(space, offset, limits).ok()),
+    (bundle::COMPRESSED_MAGIC, |space, offset, limits| {
+        bundle::read(space, offset, limits).ok().filter(|unit| bundle::is_genuine(space, unit))
+    }),
+    (offload::MAGIC, |space, offset, limits| offload::read(space, offset, limits).ok()),
+    (elf::MAGIC, elf_image),
+    (zstd::MAGIC, |space, offset, _| framed_image(space, offset)),
+    (ptx::FIRST_DIRECTIVE, ptx::find_string),
+];
+
+pub struct Scanner<'a> {
+    space: Space<'a>,
+    limits: Limits,
+    /// Nothing before it is looked at, or becomes part of a unit.
+    floor: u64,
+    pub position: u64,
+    buffer: Vec<u8>,
+    /// Offsets in the current chunk that start with a signature, last first.
+    candidates: Vec<(u64, Check)>,
+    effort_left: core::cell::Cell<u64>,
+}
+
+pub enum Step {
+    Found(FoundUnit),
+    /// Another chunk held nothing.
+    Progress,
+    End,
+    /// There are so many false magics that scanning stopped here.
+    GaveUp,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(space: Space<'a>, span: Span, limits: &Limits) -> Self {
+        let effort_left = span.size.saturating_mul(EFFORT).saturating_add(64 << 20).into();
+        let (floor, position, buffer, candidates) = (span.offset, span.offset, Vec::new(), Vec::new());
+        Self { space: space.until(span.end()), limits: *limits, floor, position, buffer, candidates, effort_left }
+    }
+
+    pub fn step(&mut self) -> Step {
+        while let Some((offset, check)) = self.candidates.pop() {
+            if offset < self.floor {
+                continue;
+            }
+            let counted = Counted { space: self.space, effort_left: &self.effort_left };
+            let found = check(Space::Ranged(&counted, self.space.whole()), offset, &self.limits);
+            if let Some(mut unit) = found.filter(|unit| self.is_sound(unit)) {
+                // A PTX string starts before its magic, and may not reach back into the unit before it.
+                if unit.span.offset < self.floor {
+                    unit = FoundUnit::image(FoundEntry::new(ObjectKind::Ptx, Span::between(offset, unit.span.end())));
+                }
+                self.floor = unit.span.end();
+                self.position = self.position.max(self.floor);
+                return Step::Found(unit);
+            }
+            if self.effort_left.get() == 0 {
+                self.position = offset;
+                return Step::GaveUp;
+            }
+        }
+        let chunk = self.space.view(Span::new(self.position, CHUNK + OVERLAP), &mut self.buffer).unwrap_or_default();
+        if chunk.is_empty() {
+            return Step::End;
+        }
+        let position = self.position;
+        find_signatures(chunk, CHUNK as usize, |at, check| self.candidates.push((position + at as u64, check)));
+        self.candidates.reverse();
+        self.position += CHUNK.min(chunk.len() as u64);
+        Step::Progress
+    }
+
+    /// The first unit from `offset` on.
+    pub fn resume_at(&mut self, offset: u64) -> Option<FoundUnit> {
+        (self.floor, self.position) = (offset, self.position.max(offset));
+        loop {
+            match self.step() {
+                Step::Found(unit) => return Some(unit),
+                Step::Progress => {}
+                Step::End | Step::GaveUp => return None,
+            }
+        }
+    }
+
+    /// Its table adds up, or adds up as far as the bytes go: a cut-off file ends in part of a unit.
+    fn is_sound(&self, unit: &FoundUnit) -> bool {
+        let is_damaged =
+            |entry: &FoundEntry| entry.fault.as_ref().is_some_and(|fault| fault.state == Inspection::Malformed);
+        let is_cut = unit.span.end() == self.space.size()
+            && unit.entries.iter().any(|entry| entry.target.is_some() || entry.kind.is_container());
+        unit.entries.iter().any(|entry| entry.kind != ObjectKind::Host)
+            && (is_cut || !unit.entries.iter().any(is_damaged))
+    }
+}
+
+/// Calls `hit` for each signature that starts in the first `length` bytes of `chunk`.
+fn find_signatures(chunk: &[u8], length: usize, mut hit: impl FnMut(usize, Check)) {
+    let starts_one = |first: u8, second: u8| {
+        SIGNATURES.iter().fold(false, |any, (magic, _)| any | ((first == magic[0]) & (second == magic[1])))
+    };
+    let length = length.min(chunk.len());
+    for start in (0..length).step_by(BLOCK) {
+        // With no early exit and a fixed length, this test becomes a few vector instructions for each 16 bytes.
+        if let Some(block) = chunk[start..].first_chunk::<{ BLOCK + 1 }>()
+            && (0..BLOCK).fold(0u8, |any, at| any | u8::from(starts_one(block[at], block[at + 1]))) == 0
+        {
+            continue;
+        }
+        for at in start..length.min(start + BLOCK) {
+            if let Some((_, check)) =
+                SIGNATURES.iter().find(|(magic, _)| chunk[at] == magic[0] && chunk[at..].starts_with(magic))
+            {
+                hit(at, *check);
+            }
+        }
+    }
+}
+
+/// Charges every read to the scanner's effort.
+struct Counted<'a> {
+    space: Space<'a>,
+    effort_left: &'a core::cell::Cell<u64>,
+}
+
+impl crate::source::Ranged for Counted<'_> {
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> crate::fault::Read<usize> {
+        self.effort_left.set(self.effort_left.get().saturating_sub(buffer.len().max(64) as u64));
+        self.space.fill(offset, buffer)
+    }
+}
+
+/// A GPU's ELF file at `offset`.
+pub fn elf_image(space: Space<'_>, offset: u64, limits: &Limits) -> Option<FoundUnit> {
+    let rest = space.clip(Span::between(offset, u64::MAX));
+    let head = rest.read_up_to(elf::HEADER).ok()?;
+    let kind = elf::gpu_kind(&head)?;
+    let elf = Elf::read(rest, elf::Header::parse(&head).ok()?, limits).ok()?;
+    let is_whole = elf.sections.len() > 1 && elf.extent() <= rest.size();
+    is_whole.then(|| FoundUnit::image(FoundEntry::new(kind, Span::new(offset, elf.extent()))))
+}
+
+/// A zstd frame at `offset` that decodes to a GPU's ELF file. The magic occurs by chance, so its start is decoded.
+pub fn framed_image(space: Space<'_>, offset: u64) -> Option<FoundUnit> {
+    let frame = zstd::Frame::at(space, offset).ok()?;
+    let decoded_size = Some(frame.decoded_size?);
+    let head: [u8; 64] = frame.peek(space)?;
+    let kind = elf::gpu_kind(&head)?;
+    let own_target = cubin::settled_target(&elf::Header::parse(&head).ok()?).filter(|_| kind == ObjectKind::Cubin);
+    let entry = FoundEntry::new(kind, frame.span(space).ok()?);
+    Some(FoundUnit::image(FoundEntry {
+        codec: Codec::Zstd,
+        decoded_size,
+        own_target: own_target.map(|sm| sm.to_string()),
+        ..entry
+    }))
+}
+
+pub fn is_one_framed_image(space: Space<'_>) -> bool {
+    framed_image(space, 0).is_some_and(|unit| unit.span.size == space.size())
+}

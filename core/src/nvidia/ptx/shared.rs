@@ -1,0 +1,78 @@
+//! Adds up the static shared memory that a kernel declares or reaches: its own, the module's and its callees'.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::cursor::Cursor;
+use super::function::{Function, SharedVariable};
+use crate::fault::{Read, capacity};
+use crate::prelude::*;
+
+/// Steps through the call graph, for all kernels of a module together. NCCL's modules take a few thousand.
+const STEPS: usize = 20_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Use {
+    Variable(usize),
+    Function(usize),
+}
+
+pub struct SharedMemory<'m, 'a> {
+    variables: &'m [SharedVariable<'a>],
+    functions: &'m [Function<'a>],
+    /// What each function names. Empty if no shared memory lies outside the kernels, as in most modules.
+    uses: Vec<Vec<Use>>,
+    steps: usize,
+}
+
+impl<'m, 'a> SharedMemory<'m, 'a> {
+    pub fn new(text: &'a [u8], variables: &'m [SharedVariable<'a>], functions: &'m [Function<'a>]) -> Self {
+        let callees = || functions.iter().enumerate().filter(|(_, function)| !function.is_kernel);
+        let mut uses = Vec::new();
+        if !variables.is_empty() || callees().any(|(_, function)| !function.shared.is_empty()) {
+            let named_variables =
+                variables.iter().enumerate().map(|(index, variable)| (variable.name, Use::Variable(index)));
+            let names = named_variables
+                .chain(callees().map(|(index, function)| (function.name, Use::Function(index))))
+                .collect();
+            uses = functions.iter().map(|function| names_in(text, function, &names)).collect();
+        }
+        Self { variables, functions, uses, steps: 0 }
+    }
+
+    /// The variables that count for function number `kernel`.
+    pub fn of(&mut self, kernel: usize) -> Read<Vec<&'m SharedVariable<'a>>> {
+        let (mut found, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![Use::Function(kernel)]);
+        while let Some(next) = waiting.pop() {
+            match next {
+                Use::Variable(index) => found.push(&self.variables[index]),
+                Use::Function(index) => {
+                    let (own, uses) =
+                        (&self.functions[index].shared, self.uses.get(index).map_or(&[][..], Vec::as_slice));
+                    self.steps += own.len() + uses.len();
+                    if self.steps > STEPS {
+                        return Err(capacity!("following its calls to add up shared memory takes over {STEPS} steps"));
+                    }
+                    found.extend(own);
+                    waiting.extend(uses.iter().filter(|&&used| seen.insert(used)));
+                }
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn names_in(text: &[u8], function: &Function<'_>, names: &HashMap<&[u8], Use>) -> Vec<Use> {
+    let mut cursor = Cursor::new(function.body.and_then(|body| body.of(text)).unwrap_or_default());
+    let own: HashSet<&[u8]> = function.shared.iter().map(|variable| variable.name).collect();
+    let mut uses = Vec::new();
+    while cursor.peek().is_some() {
+        match cursor.directive().map_or_else(|| cursor.name(), |_| Some(&[][..])) {
+            Some([] | [b'%' | b'0'..=b'9', ..]) => {}
+            Some(name) => uses.extend(names.get(name).filter(|_| !own.contains(name))),
+            None => cursor.position += 1,
+        }
+    }
+    uses.sort_unstable();
+    uses.dedup();
+    uses
+}
