@@ -1,1 +1,9 @@
-//! Drives the built page in headless Chromium.
+//! Drives the built page in headless Chromium. Build it first with `cargo xtask dist`.
+
+mod code;
+mod harness;
+mod kernels;
+mod objects;
+mod overview;
+mod privacy;
+mod shell;

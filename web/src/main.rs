@@ -1,3 +1,26 @@
-//! The fatlens page.
+//! The fatlens page. It paints what the workers answer, and decides nothing.
+//!
+//! `engine` asks, `view_state` says what is wanted, and `shell` and `tabs` draw it with `widgets`.
 
+mod app;
+mod browser;
+mod engine;
+mod shell;
+mod tabs;
+mod view_state;
+mod widgets;
+
+use js_sys::WebAssembly;
+use wasm_bindgen::prelude::*;
+use web_sys::File;
+
+/// Called by `www/start-page.js`, with what it has unpacked.
+#[wasm_bindgen]
+pub fn mount(worker_module: WebAssembly::Module, worker_script_url: String, example: File) {
+    let program = engine::Program { module: worker_module, script_url: worker_script_url };
+    let root = browser::find("#app").expect_throw("index.html has #app");
+    yew::Renderer::<app::App>::with_root_and_props(root, app::Props { program, example }).render();
+}
+
+/// The page starts in [`mount`].
 fn main() {}

@@ -1,1 +1,36 @@
-fn main(){}
+//! A worker: it waits to be told whether it owns the report or decodes for the one that does.
+
+mod answers;
+mod decoder;
+mod files;
+mod owner;
+
+use fatlens_worker::envelope::Envelope;
+use fatlens_worker::protocol::Role;
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent, MessagePort};
+
+use crate::files::Files;
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+    scope().set_onmessage(Some(&handler(|event| {
+        let Envelope { message: role, attachments } = Envelope::open(&event);
+        let files = Files::new(attachments.into_iter().map(JsCast::unchecked_into).collect());
+        let mut ports: Vec<MessagePort> = event.ports().into_iter().map(JsCast::unchecked_into).collect();
+        match role {
+            Role::Owner(options) => owner::start(files, *options, ports),
+            Role::Decoder => decoder::start(files, ports.remove(0)),
+        }
+    })));
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+/// Handlers last as long as the worker.
+fn handler(handle: impl FnMut(MessageEvent) + 'static) -> Function {
+    Closure::<dyn FnMut(MessageEvent)>::new(handle).into_js_value().unchecked_into()
+}

@@ -1,0 +1,96 @@
+//! A headless Chromium with a fresh profile, which ends with its test.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{Ipv4Addr, TcpStream};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::{env, thread};
+
+use anyhow::{Context, Result};
+use fantoccini::{Client, ClientBuilder};
+use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::{Map, json};
+use tempfile::TempDir;
+
+const FLAGS: [&str; 9] = [
+    "--headless",
+    "--window-size=1440,900",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+];
+
+pub struct Chromium {
+    driver: Child,
+    port: u16,
+    folder: TempDir,
+}
+
+impl Chromium {
+    pub async fn start() -> Result<(Self, Client)> {
+        let folder = TempDir::new()?;
+        let driver = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
+        let mut driver = driver.context("cannot start chromedriver: run `cargo xtask setup`")?;
+        let port = announced_port(&mut driver)?;
+        let chromium = Self { driver, port, folder };
+
+        let mut flags = FLAGS.map(String::from).to_vec();
+        flags.push(format!("--user-data-dir={}", chromium.folder().join("profile").display()));
+        if is_root() {
+            // Chromium refuses to start its sandbox as root.
+            flags.push("--no-sandbox".into());
+        }
+        let mut options = json!({
+            "args": flags,
+            "prefs": {
+                "download.default_directory": chromium.downloads(),
+                "profile.default_content_setting_values.automatic_downloads": 1,
+            },
+        });
+        if let Ok(path) = env::var("FATLENS_CHROMIUM") {
+            options["binary"] = path.into();
+        }
+        let client = ClientBuilder::new(HttpConnector::new())
+            .capabilities(Map::from_iter([("goog:chromeOptions".into(), options)]))
+            .connect(&format!("http://127.0.0.1:{port}"))
+            .await?;
+        Ok((chromium, client))
+    }
+
+    /// A folder that is removed with the browser.
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn downloads(&self) -> PathBuf {
+        self.folder().join("downloads")
+    }
+}
+
+impl Drop for Chromium {
+    /// Killing the driver alone would leave its browser running, so it is asked to close that first.
+    fn drop(&mut self) {
+        if let Ok(mut driver) = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)) {
+            let _ = driver.write_all(b"GET /shutdown HTTP/1.1\r\nHost: localhost\r\n\r\n");
+            let _ = driver.read(&mut [0]);
+        }
+        let _ = self.driver.kill();
+        let _ = self.driver.wait();
+    }
+}
+
+fn announced_port(driver: &mut Child) -> Result<u16> {
+    let mut lines = BufReader::new(driver.stdout.take().context("no output")?).lines().map_while(Result::ok);
+    let port = lines.find_map(|line| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok());
+    // The driver must not find its output closed.
+    thread::spawn(move || lines.for_each(drop));
+    port.context("chromedriver ended without naming its port")
+}
+
+fn is_root() -> bool {
+    Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout.trim_ascii() == b"0")
+}

@@ -1,0 +1,152 @@
+//! Opens `dist/index.html` in a browser of its own, and acts on it as a user would.
+
+mod chromium;
+mod host;
+
+use std::fmt::Debug;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use fantoccini::{Client, Locator};
+use serde_json::{Value, json};
+
+use self::chromium::Chromium;
+pub use self::host::Host;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Page {
+    pub client: Client,
+    chromium: Chromium,
+}
+
+impl Page {
+    /// The empty page, from `file://`.
+    pub async fn new() -> Result<Self> {
+        Self::at(&format!("file://{}", built_page()?.display())).await
+    }
+
+    pub async fn at(url: &str) -> Result<Self> {
+        let (chromium, client) = Chromium::start().await?;
+        client.goto(url).await?;
+        let page = Self { client, chromium };
+        page.expect_count(".welcome", 1).await?;
+        Ok(page)
+    }
+
+    /// The page after it has read one of `tests/samples`.
+    pub async fn with_sample(name: &str) -> Result<Self> {
+        let page = Self::new().await?;
+        page.choose_file(&sample(name)).await?;
+        page.expect_state("done").await?;
+        Ok(page)
+    }
+
+    /// The page after it has read a file made by the test.
+    pub async fn with_content(name: &str, bytes: &[u8]) -> Result<Self> {
+        let page = Self::new().await?;
+        let path = page.chromium.folder().join(name);
+        fs::write(&path, bytes)?;
+        page.choose_file(&path).await?;
+        page.expect_state("done").await?;
+        Ok(page)
+    }
+
+    pub async fn choose_file(&self, path: &Path) -> Result<()> {
+        self.type_into("input[type=file]", &path.to_string_lossy()).await
+    }
+
+    pub async fn drop_file(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let script = "const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([Uint8Array.from(arguments[1])], arguments[0]));
+            document.querySelector('main').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));";
+        self.client.execute(script, vec![json!(name), json!(bytes)]).await?;
+        Ok(())
+    }
+
+    pub async fn click(&self, selector: &str) -> Result<()> {
+        self.click_at(Locator::Css(selector)).await
+    }
+
+    /// Clicks the button, link or option that reads `text`.
+    pub async fn press(&self, text: &str) -> Result<()> {
+        let path = format!("//*[self::button or self::a or self::option][starts-with(normalize-space(), '{text}')]");
+        self.click_at(Locator::XPath(&path)).await
+    }
+
+    pub async fn type_into(&self, selector: &str, keys: &str) -> Result<()> {
+        eventually(selector, async || Ok(self.client.find(Locator::Css(selector)).await?.send_keys(keys).await?)).await
+    }
+
+    /// Waits until the texts of all that `selector` matches satisfy `holds`, and returns them.
+    pub async fn expect(&self, selector: &str, holds: impl Fn(&[String]) -> bool) -> Result<Vec<String>> {
+        eventually(selector, async || {
+            let script = "return [...document.querySelectorAll(arguments[0])].map((node) => node.textContent)";
+            let texts: Vec<String> = serde_json::from_value(self.client.execute(script, vec![json!(selector)]).await?)?;
+            ensure!(holds(&texts), "found {texts:?}");
+            Ok(texts)
+        })
+        .await
+    }
+
+    pub async fn expect_text(&self, selector: &str, part: &str) -> Result<()> {
+        let found = self.expect(selector, |texts| texts.iter().any(|text| text.contains(part))).await;
+        found.map(drop).with_context(|| format!("expected {part:?}"))
+    }
+
+    pub async fn expect_count(&self, selector: &str, count: usize) -> Result<()> {
+        self.expect(selector, |texts| texts.len() == count).await.map(drop).with_context(|| format!("expected {count}"))
+    }
+
+    pub async fn expect_state(&self, state: &str) -> Result<()> {
+        self.expect_count(&format!("body[data-state={state}]"), 1).await
+    }
+
+    /// The content of a download, once it is complete.
+    pub async fn download(&self, name: &str) -> Result<String> {
+        eventually(name, async || {
+            let content = fs::read_to_string(self.chromium.downloads().join(name))?;
+            ensure!(!content.is_empty(), "the name is only reserved");
+            Ok(content)
+        })
+        .await
+    }
+
+    pub async fn download_json(&self, name: &str) -> Result<Value> {
+        Ok(serde_json::from_str(&self.download(name).await?)?)
+    }
+
+    async fn click_at(&self, locator: Locator<'_>) -> Result<()> {
+        eventually(locator, async || Ok(self.client.find(locator).await?.click().await?)).await
+    }
+}
+
+/// The cells of one column of the table on screen, by the field that it shows.
+pub fn column(field: &str) -> String {
+    format!("[role=gridcell][data-field={field}]")
+}
+
+pub fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("samples").join(name)
+}
+
+fn built_page() -> Result<PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("dist").join("index.html");
+    ensure!(path.exists(), "{} is missing: run `cargo xtask dist`", path.display());
+    Ok(path)
+}
+
+/// The page answers through a worker, so every observation is retried until it holds.
+async fn eventually<T>(what: impl Debug, attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
+    let start = Instant::now();
+    loop {
+        match attempt().await {
+            Ok(value) => return Ok(value),
+            Err(error) if start.elapsed() > PATIENCE => bail!("{what:?}: {error:#}"),
+            Err(_) => tokio::time::sleep(Duration::from_millis(30)).await,
+        }
+    }
+}

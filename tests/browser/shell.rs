@@ -1,0 +1,62 @@
+//! What surrounds the tabs: opening files, cancelling, history and the theme.
+
+use anyhow::Result;
+use fantoccini::key::Key;
+
+use crate::harness::{Page, column, sample};
+
+#[tokio::test]
+async fn a_second_file_replaces_the_first() -> Result<()> {
+    let page = Page::with_sample("nvidia/libdemo.so").await?;
+    page.press("Kernels").await?;
+    page.type_into("#filter", "reverse_tile").await?;
+    page.choose_file(&sample("amd/libtwo-zstd.so")).await?;
+    page.expect_text(".file-name", "libtwo-zstd.so").await?;
+    page.expect_text(".sentence", "AMD target").await?;
+    page.press("Kernels").await?;
+    page.expect(&column("kind"), |kinds| !kinds.is_empty() && kinds.iter().all(|kind| kind == "amdgpu")).await?;
+    Ok(())
+}
+
+#[tokio::test]
+async fn cancel_ends_a_read_and_the_next_one_works() -> Result<()> {
+    let page = Page::new().await?;
+    // Workers that hear nothing keep the read unfinished for as long as the test needs.
+    page.client
+        .execute("window.post = Worker.prototype.postMessage; Worker.prototype.postMessage = () => {}", Vec::new())
+        .await?;
+    page.press("Try an example").await?;
+    page.expect_state("reading").await?;
+    page.expect_text(".progress", "Looking for GPU code").await?;
+    page.press("Cancel").await?;
+    page.expect_state("empty").await?;
+
+    page.client.execute("Worker.prototype.postMessage = window.post", Vec::new()).await?;
+    page.press("Try an example").await?;
+    page.expect_state("done").await
+}
+
+#[tokio::test]
+async fn back_and_forward_restore_the_tab_and_its_filters() -> Result<()> {
+    let page = Page::with_sample("nvidia/libdemo.so").await?;
+    page.type_into("#tab-overview", &Key::Right).await?;
+    page.click("option[value=ptx]").await?;
+    page.expect_text("#count", "10 kernels").await?;
+    page.client.back().await?;
+    page.expect_text(&column("kind"), "cubin").await?;
+    page.expect_text("option:checked", "All kinds").await?;
+    page.client.back().await?;
+    page.expect_count(".sentence", 1).await?;
+    page.client.forward().await?;
+    page.client.forward().await?;
+    page.expect_text("#count", "10 kernels").await
+}
+
+#[tokio::test]
+async fn a_chosen_theme_outlasts_a_reload() -> Result<()> {
+    let page = Page::new().await?;
+    page.press("Theme: system").await?;
+    page.press("Theme: light").await?;
+    page.client.refresh().await?;
+    page.expect_count(":root[data-theme=dark]", 1).await
+}

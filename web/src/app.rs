@@ -1,0 +1,74 @@
+//! The root: holds the open file, and chooses between the welcome, a failure and the tabs.
+
+use std::rc::Rc;
+
+use fatlens_core::frontend::Options;
+use fatlens_worker::protocol::{Stage, Status};
+use futures_util::StreamExt;
+use web_sys::File;
+use yew::platform::spawn_local;
+use yew::prelude::*;
+
+use crate::engine::{OpenFile, Program, Workers};
+use crate::shell::{DropTarget, Failure, Header, PageState, Shortcuts, Welcome, Workspace};
+use crate::view_state::{Navigator, use_address_bar};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub program: Program,
+    pub example: File,
+}
+
+#[component]
+pub fn App(props: &Props) -> Html {
+    let navigator = use_address_bar();
+    let workers = use_state(|| None::<Rc<Workers>>);
+    let status = use_state_eq(Status::default);
+    // Keys the workspace, so that nothing of one file is left on screen for the next.
+    let files_opened = use_state(|| 0u32);
+
+    let open = {
+        let (program, navigator, files_opened) = (props.program.clone(), navigator.clone(), files_opened.clone());
+        let (workers, status) = (workers.setter(), status.setter());
+        Callback::from(move |files: Vec<File>| {
+            let (started, mut statuses) = Workers::start(&program, files, Options::default());
+            let started = Rc::new(started);
+            let (alive, status) = (Rc::downgrade(&started), status.clone());
+            status.set(Status::default());
+            workers.set(Some(started));
+            files_opened.set(*files_opened + 1);
+            navigator.start_over();
+            spawn_local(async move {
+                while let Some(next) = statuses.next().await.filter(|_| alive.strong_count() > 0) {
+                    status.set(next);
+                }
+            });
+        })
+    };
+    let example = props.example.clone();
+    let on_example = open.reform(move |()| vec![example.clone()]);
+    let on_cancel = {
+        let workers = workers.setter();
+        Callback::from(move |()| workers.set(None))
+    };
+
+    let file = (*workers).clone().map(|workers| OpenFile { workers, status: (*status).clone() });
+    let name = file.as_ref().map(|file| file.workers.file_name());
+    let content = match file {
+        None => html! { <><Header state={PageState::Empty} /><Welcome {on_example} /></> },
+        Some(OpenFile { status: Status { stage: stage @ (Stage::Failed(_) | Stage::Crashed(_)), .. }, .. }) => {
+            html! { <><Header state={PageState::Failed} {name} /><Failure {stage} {on_example} /></> }
+        }
+        Some(file) => html! {
+            <ContextProvider<OpenFile> key={*files_opened} context={file}>
+                <Workspace {on_cancel} />
+            </ContextProvider<OpenFile>>
+        },
+    };
+    html! {
+        <ContextProvider<Navigator> context={navigator}>
+            <DropTarget on_files={open}>{ content }</DropTarget>
+            <Shortcuts />
+        </ContextProvider<Navigator>>
+    }
+}

@@ -1,0 +1,47 @@
+//! The few things that the page asks of the browser directly.
+
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, Document, HtmlAnchorElement, HtmlElement, Url, Window};
+
+pub fn window() -> Window {
+    web_sys::window().expect_throw("the page runs in a window")
+}
+
+pub fn document() -> Document {
+    window().document().expect_throw("a window has a document")
+}
+
+pub fn find<T: JsCast>(selector: &str) -> Option<T> {
+    document().query_selector(selector).ok()??.dyn_into().ok()
+}
+
+/// Returns whether there was such an element.
+pub fn focus(selector: &str) -> bool {
+    find::<HtmlElement>(selector).is_some_and(|element| element.focus().is_ok())
+}
+
+pub fn copy(text: &str) {
+    let clipboard = window().navigator().clipboard();
+    // Absent on plain HTTP, except from localhost.
+    if !clipboard.is_undefined() {
+        let _ = clipboard.write_text(text);
+    }
+}
+
+/// Hands `content` to the browser's downloads.
+pub fn save(name: &str, content: &Blob) {
+    /// The download must have begun before its URL is revoked.
+    const REVOKE_AFTER_MS: i32 = 60_000;
+    let url = Url::create_object_url_with_blob(content).unwrap_throw();
+    let link: HtmlAnchorElement = document().create_element("a").unwrap_throw().unchecked_into();
+    link.set_href(&url);
+    link.set_download(name);
+    link.click();
+    let revoke = Closure::once_into_js(move || drop(Url::revoke_object_url(&url)));
+    let _ = window().set_timeout_with_callback_and_timeout_and_arguments(
+        revoke.unchecked_ref(),
+        REVOKE_AFTER_MS,
+        &Array::new(),
+    );
+}

@@ -1,0 +1,139 @@
+//! One read: an owner and its decoders, which end when this is dropped.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use fatlens_core::frontend::{Error, Options};
+use fatlens_worker::envelope::{Envelope, decode, seal, seal_with};
+use fatlens_worker::protocol::{Ask, FromOwner, Role, Stage, Status, Ticket};
+use fatlens_worker::questions::Question;
+use futures_channel::mpsc::{self, UnboundedReceiver, UnboundedSender};
+use futures_channel::oneshot;
+use gloo_events::EventListener;
+use js_sys::{Array, WebAssembly};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, ErrorEvent, Event, File, MessageChannel, Worker};
+
+use crate::browser;
+
+/// Two overlap reading with decoding even on one core; past four, the owner is the bottleneck.
+const FEWEST_DECODERS: usize = 2;
+const MOST_DECODERS: usize = 4;
+
+/// The workers' code, compiled once.
+#[derive(Clone, PartialEq)]
+pub struct Program {
+    pub module: WebAssembly::Module,
+    pub script_url: String,
+}
+
+pub struct Workers {
+    pub program: Program,
+    pub files: Vec<File>,
+    shared: Rc<Shared>,
+    next_ticket: Cell<Ticket>,
+    _listeners: Vec<EventListener>,
+}
+
+struct Shared {
+    owner: Worker,
+    decoders: Vec<Worker>,
+    waiting: RefCell<BTreeMap<Ticket, oneshot::Sender<Envelope<Vec<u8>>>>>,
+    statuses: UnboundedSender<Status>,
+}
+
+pub struct Reply<A> {
+    pub answer: Result<A, Error>,
+    pub blob: Option<Blob>,
+}
+
+impl Workers {
+    pub fn start(program: &Program, files: Vec<File>, options: Options) -> (Self, UnboundedReceiver<Status>) {
+        let attachments: Array = files.iter().collect();
+        let spawn = |role: Role, ports: Array| {
+            let worker = Worker::new(&program.script_url).unwrap_throw();
+            worker.post_message(&program.module).unwrap_throw();
+            worker.post_message_with_transfer(&seal_with(&role, &attachments), &ports).unwrap_throw();
+            worker
+        };
+        let cores = browser::window().navigator().hardware_concurrency() as usize;
+        let count = cores.clamp(FEWEST_DECODERS, MOST_DECODERS);
+        let channels: Vec<_> = (0..count).map(|_| MessageChannel::new().unwrap_throw()).collect();
+        let (statuses, receiver) = mpsc::unbounded();
+        let shared = Rc::new(Shared {
+            owner: spawn(Role::Owner(options.into()), channels.iter().map(MessageChannel::port1).collect()),
+            decoders: channels.iter().map(|channel| spawn(Role::Decoder, Array::of1(&channel.port2()))).collect(),
+            waiting: RefCell::default(),
+            statuses,
+        });
+
+        let listen = |worker: &Worker, event: &'static str, handle: fn(&Shared, &Event)| {
+            let shared = shared.clone();
+            EventListener::new(worker, event, move |event| handle(&shared, event))
+        };
+        let crashes = shared.all().map(|worker| listen(worker, "error", Shared::crash));
+        let _listeners = crashes.chain([listen(&shared.owner, "message", Shared::receive)]).collect();
+        (Self { program: program.clone(), files, shared, next_ticket: Cell::default(), _listeners }, receiver)
+    }
+
+    /// Gives `None` if the workers end first.
+    pub fn ask<Q: Question>(&self, question: Q) -> impl Future<Output = Option<Reply<Q::Answer>>> + use<Q> {
+        let ticket = self.next_ticket.get();
+        self.next_ticket.set(Ticket(ticket.0.wrapping_add(1)));
+        let (sender, receiver) = oneshot::channel();
+        self.shared.waiting.borrow_mut().insert(ticket, sender);
+        self.shared.owner.post_message(&seal(&Ask { ticket, request: question.into() })).unwrap_throw();
+        async move {
+            let Envelope { message, attachments } = receiver.await.ok()?;
+            Some(Reply { answer: decode(&message), blob: attachments.get(0).dyn_into().ok() })
+        }
+    }
+
+    pub fn file_name(&self) -> String {
+        self.files.first().map(File::name).unwrap_or_default()
+    }
+}
+
+impl Shared {
+    fn all(&self) -> impl Iterator<Item = &Worker> {
+        self.decoders.iter().chain([&self.owner])
+    }
+
+    fn receive(&self, event: &Event) {
+        let Envelope { message, attachments } = Envelope::open(event.unchecked_ref());
+        match message {
+            FromOwner::Status(status) => {
+                // Wasm memory never shrinks, so this is the only way to give the decoders' back.
+                if matches!(status.stage, Stage::Done | Stage::Failed(_)) {
+                    self.decoders.iter().for_each(Worker::terminate);
+                }
+                let _ = self.statuses.unbounded_send(status);
+            }
+            FromOwner::Answer(ticket, message) => {
+                let asker = self.waiting.borrow_mut().remove(&ticket);
+                let _ = asker.map(|asker| asker.send(Envelope { message, attachments }));
+            }
+        }
+    }
+
+    fn crash(&self, event: &Event) {
+        self.all().for_each(Worker::terminate);
+        self.waiting.take();
+        let reason = event.dyn_ref().map_or_else(|| "it could not be started".into(), ErrorEvent::message);
+        let _ = self.statuses.unbounded_send(Status { stage: Stage::Crashed(reason), revision: 0 });
+        self.statuses.close_channel();
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.shared.all().for_each(Worker::terminate);
+    }
+}
+
+impl PartialEq for Workers {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}

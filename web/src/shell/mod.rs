@@ -1,0 +1,19 @@
+//! The frame around the tabs.
+
+mod failure;
+mod file_input;
+mod header;
+mod page_state;
+mod shortcuts;
+mod tab_bar;
+mod theme;
+mod welcome;
+mod workspace;
+
+pub use failure::Failure;
+pub use file_input::DropTarget;
+pub use header::Header;
+pub use page_state::PageState;
+pub use shortcuts::Shortcuts;
+pub use welcome::Welcome;
+pub use workspace::Workspace;

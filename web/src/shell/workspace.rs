@@ -1,0 +1,65 @@
+//! An open file: its header, the tab bar with the progress of the read, and the current tab.
+
+use fatlens_core::frontend::Phase;
+use fatlens_core::frontend::words::counted;
+use fatlens_worker::protocol::Stage;
+use fatlens_worker::questions::Summary;
+use yew::prelude::*;
+
+use super::{Header, PageState};
+use super::tab_bar::{TabList, tab_id};
+use crate::engine::{use_answer, use_file};
+use crate::tabs;
+use crate::view_state::{Tab, ViewState, use_navigator};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub on_cancel: Callback<()>,
+}
+
+#[component]
+pub fn Workspace(props: &Props) -> Html {
+    let file = use_file();
+    let tab = use_navigator().view().tab;
+    let summary = use_answer(Summary);
+    let overview = summary.as_ref().and_then(|summary| summary.answer.clone().ok());
+    let is_final = summary.is_some_and(|summary| summary.is_final);
+    let finished = overview.clone().filter(|_| is_final);
+    let is_partial = finished.as_ref().is_some_and(|overview| overview.coverage.is_partial());
+    let state = if is_final { PageState::Done } else { PageState::Reading };
+    html! {
+        <>
+            <Header {state} name={file.workers.file_name()} overview={finished.clone()} />
+            <nav class="tab-bar">
+                <TabList />
+                if file.status.stage.is_reading() {
+                    { progress(&file.status.stage, &props.on_cancel) }
+                }
+            </nav>
+            <p class="unseen" role="status">{ finished.map(|overview| overview.sentence.clone()) }</p>
+            if is_partial && tab != Tab::Overview {
+                <p class="banner">
+                    <strong>{ "Partly read. " }</strong>{ "Rows may be missing. " }
+                    <a href={ViewState::default().href()}>{ "See what was not read" }</a>
+                </p>
+            }
+            <main id="panel" role="tabpanel" aria-labelledby={tab_id(tab)}>
+                { overview.map(|overview| tabs::panel(tab, tabs::Props { overview, is_final })) }
+            </main>
+        </>
+    }
+}
+
+fn progress(stage: &Stage, on_cancel: &Callback<()>) -> Html {
+    let (phase, percent, kernels) = match stage {
+        Stage::Reading(progress) => (progress.phase, progress.percent(), progress.kernels),
+        _ => (Phase::Finding, 0, 0),
+    };
+    html! {
+        <div class="progress">
+            <span>{ format!("{} · {} · {percent}%", phase.label(), counted(kernels, "kernel")) }</span>
+            <progress max="100" value={percent.to_string()} aria-label={phase.label()} />
+            <button id="cancel" onclick={on_cancel.reform(drop)}>{ "Cancel" }</button>
+        </div>
+    }
+}

@@ -1,0 +1,29 @@
+//! One component for each tab.
+
+mod code;
+mod overview;
+mod rows;
+
+use std::rc::Rc;
+
+use fatlens_core::frontend::{Collection, Overview};
+use yew::prelude::*;
+
+use crate::view_state::Tab;
+
+#[derive(Clone, Properties, PartialEq)]
+pub struct Props {
+    pub overview: Rc<Overview>,
+    /// Whether `overview` is of the whole file, not of what has been read so far.
+    pub is_final: bool,
+}
+
+pub fn panel(tab: Tab, props: Props) -> Html {
+    let rows = |collection| html! { <rows::RowsTab key={tab.label()} {collection} overview={&props.overview} /> };
+    match tab {
+        Tab::Overview => html! { <overview::OverviewTab ..props /> },
+        Tab::Kernels => rows(Collection::Kernels),
+        Tab::Objects => rows(Collection::Objects),
+        Tab::Code => html! { <code::CodeTab /> },
+    }
+}

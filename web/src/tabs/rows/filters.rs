@@ -1,0 +1,108 @@
+//! The toolbar over a table: its filters, its count and its exports.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use fatlens_core::frontend::words::{counted, grouped};
+use fatlens_core::frontend::{Collection, Overview, Query, Table};
+use fatlens_worker::questions::Export;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use crate::browser;
+use crate::view_state::{ViewState, use_navigator};
+use crate::widgets::ExportButton;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub overview: Rc<Overview>,
+    pub query: Query,
+    pub table: Option<Rc<Table>>,
+}
+
+#[component]
+pub fn Filters(Props { overview, query, table }: &Props) -> Html {
+    let navigator = use_navigator();
+    let view = navigator.view();
+    let collection = query.collection;
+    let change = |edit: fn(&mut ViewState, Option<String>)| {
+        let navigator = navigator.clone();
+        Callback::from(move |value| {
+            let mut view = ViewState { selected: None, ..navigator.view().clone() };
+            edit(&mut view, value);
+            navigator.go(view);
+        })
+    };
+    let oninput = {
+        let navigator = navigator.clone();
+        move |event: InputEvent| {
+            let search = event.target_unchecked_into::<HtmlInputElement>().value();
+            let view = ViewState { search, selected: None, ..navigator.view().clone() };
+            if navigator.view().search.is_empty() { navigator.go(view) } else { navigator.amend(view) }
+        }
+    };
+    let onkeydown = |event: KeyboardEvent| {
+        if matches!(event.key().as_str(), "ArrowDown" | "Enter") && browser::focus("#rows") {
+            event.prevent_default();
+        }
+    };
+
+    let targets: Vec<String> = overview.targets.iter().map(|bar| bar.row.target.clone()).collect();
+    let kinds: BTreeSet<_> = overview.targets.iter().flat_map(|bar| bar.row.by_kind.keys()).collect();
+    let kinds: Vec<String> = kinds.into_iter().map(ToString::to_string).collect();
+    let left_out = table.as_ref().map_or(0, |table| table.left_out);
+    let noun = if collection == Collection::Kernels { "kernel" } else { "object" };
+    html! {
+        <div class="toolbar" role="search">
+            <input id="filter" type="search" value={view.search.clone()} {oninput} {onkeydown} autocomplete="off"
+                spellcheck="false" aria-label={format!("Filter {collection}")} placeholder={format!("Filter {collection}  /")} />
+            <Menu label="Target" any="All targets" options={targets} chosen={view.target.clone()}
+                on_choose={change(|view, target| view.target = target)} />
+            <Menu label="Kind" any="All kinds" options={kinds} chosen={view.kind.map(|kind| kind.to_string())}
+                on_choose={change(|view, kind| view.kind = kind.and_then(|kind| kind.parse().ok()))} />
+            if let Some(object) = &view.object {
+                <button class="chip" title="Remove this filter" onclick={change(|view, _| view.object = None).reform(|_| None)}>
+                    { format!("In object {object} ✕") }
+                </button>
+            } else if left_out > 0 {
+                <label class="muted" title="The inputs of the linked code, which are otherwise left out">
+                    <input type="checkbox" checked={view.relocatable}
+                        onchange={change(|view, _| view.relocatable ^= true).reform(|_| None)} />
+                    { format!("Include {} relocatable", grouped(left_out as u64)) }
+                </label>
+            }
+            <span class="spacer" />
+            <span id="count" class="muted" role="status">{ table.as_ref().map(|table| counted(table.total as u64, noun)) }</span>
+            <ExportButton label="Export CSV" export={Export::Csv(query.clone())} suffix={format!("{collection}.csv")} />
+            <ExportButton label="Export JSON" export={Export::Json(query.clone())} suffix={format!("{collection}.json")} />
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct MenuProps {
+    label: &'static str,
+    /// The first option, which chooses none.
+    any: &'static str,
+    options: Vec<String>,
+    chosen: Option<String>,
+    on_choose: Callback<Option<String>>,
+}
+
+#[component]
+fn Menu(MenuProps { label, any, options, chosen, on_choose }: &MenuProps) -> Html {
+    let node = use_node_ref();
+    // Once the user has chosen, the browser ignores the `selected` attribute, as after Back.
+    let (menu, value) = (node.clone(), chosen.clone().unwrap_or_default());
+    use_effect(move || menu.cast::<HtmlSelectElement>().iter().for_each(|menu| menu.set_value(&value)));
+    let onchange = on_choose.reform(|event: Event| {
+        Some(event.target_unchecked_into::<HtmlSelectElement>().value()).filter(|value| !value.is_empty())
+    });
+    let unlisted = chosen.iter().filter(|chosen| !options.contains(chosen));
+    html! {
+        <select ref={node} aria-label={*label} {onchange}>
+            <option value="">{ *any }</option>
+            for option in options.iter().chain(unlisted) { <option value={option.clone()}>{ option }</option> }
+        </select>
+    }
+}

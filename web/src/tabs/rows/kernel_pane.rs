@@ -1,0 +1,111 @@
+//! The selected kernel: its figures with their sources, its parameter layout and its whole name.
+
+use fatlens_core::frontend::{Cell, Id, KernelDetail, ParameterRow};
+use fatlens_worker::questions::Kernel;
+use yew::prelude::*;
+
+use crate::engine::use_answer;
+use crate::view_state::{Tab, ViewState};
+use crate::widgets::detail::{Pane, copy_button, figures, limitations};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub id: Id,
+}
+
+#[component]
+pub fn KernelPane(props: &Props) -> Html {
+    let answer = use_answer(Kernel(props.id.clone())).and_then(|answered| answered.answer.clone().ok());
+    let Some(Some(kernel)) = answer.as_deref() else { return Html::default() };
+    let same_target = ViewState { target: kernel.target.clone(), ..ViewState::of(Tab::Kernels) };
+    let image =
+        ViewState { object: Some(kernel.object_id.clone()), ..ViewState::selecting(Tab::Objects, &kernel.object_id) };
+    let ptx_target = kernel.ptx.as_ref().and_then(|ptx| ptx.target.as_ref());
+    html! {
+        <Pane title={kernel.short_name.clone()}>
+            <p class="actions">
+                if let Some(target) = &kernel.target {
+                    <a href={same_target.href()}>{ target }</a>
+                }
+                <a class="kind" data-kind={kernel.kind.to_string()} href={image.href()}>
+                    { format!("{} {}", kernel.kind, kernel.object_id) }
+                </a>
+                <span class="spacer" />
+                { copy_button("Copy name", kernel.name.clone()) }
+                if let Some(code) = code_link(kernel) {
+                    <a class="button primary" href={code.href()}>
+                        { "Open PTX" }{ ptx_target.map(|target| format!(" ({target})")) }
+                    </a>
+                }
+            </p>
+            { limitations(&kernel.limitations) }
+            { figures(&kernel.figures) }
+            <h3>{ "Parameter layout" }</h3>
+            { parameters(kernel) }
+            if kernel.demangled != kernel.name {
+                <h3>{ "Whole name" }</h3>
+                <p class="name mono">{ &kernel.demangled }</p>
+            }
+            <h3>{ "Symbol" }</h3>
+            <p class="name mono">{ &kernel.name }</p>
+        </Pane>
+    }
+}
+
+pub fn code_link(kernel: &KernelDetail) -> Option<ViewState> {
+    let ptx = kernel.ptx.as_ref()?;
+    Some(ViewState { offset: Some(ptx.offset), ..ViewState::selecting(Tab::Code, &ptx.object) })
+}
+
+fn parameters(kernel: &KernelDetail) -> Html {
+    let rows = match kernel.parameters.as_deref() {
+        None => return html! { <p class="muted">{ "Not stated by the file." }</p> },
+        Some([]) => return html! { <p class="muted">{ "It takes no parameters." }</p> },
+        Some(rows) => rows,
+    };
+    let block = |parameter: &ParameterRow| {
+        let (offset, size, total) = (parameter.offset?, parameter.size?, kernel.parameter_bytes?);
+        let style = format!("left:calc(100%*{offset}/{total});width:calc(100%*{size}/{total})");
+        Some(
+            html! { <span class={classes!(parameter.hidden.then_some("implicit"))} {style} title={format!("#{}", parameter.ordinal)} /> },
+        )
+    };
+    let is_described = rows.iter().any(|parameter| !description(parameter).is_empty());
+    let row = |parameter: &ParameterRow| {
+        html! {
+            <tr class={classes!(parameter.hidden.then_some("muted"))}>
+                <td class="number muted">{ parameter.ordinal }</td>
+                <td class="number">{ Cell::number(parameter.offset).display().into_owned() }</td>
+                <td class="number">{ Cell::number(parameter.size).display().into_owned() }</td>
+                <td class="mono" title={parameter.name.clone()}>{ description(parameter) }</td>
+            </tr>
+        }
+    };
+    html! {
+        <>
+            <div class="layout" aria-hidden="true">{ for rows.iter().filter_map(block) }</div>
+            <table class="parameters">
+                <thead>
+                    <tr>
+                        <th class="number">{ "#" }</th>
+                        <th class="number">{ "Offset" }</th>
+                        <th class="number">{ "Bytes" }</th>
+                        <th>{ is_described.then_some("Type") }</th>
+                    </tr>
+                </thead>
+                <tbody>{ for rows.iter().map(row) }</tbody>
+            </table>
+        </>
+    }
+}
+
+/// A PTX parameter's name only repeats its kernel's and its ordinal, so that is left to the tooltip.
+fn description(parameter: &ParameterRow) -> String {
+    let numbered = format!("_param_{}", parameter.ordinal);
+    let name = parameter.name.as_deref().filter(|name| !name.ends_with(&numbered));
+    [parameter.type_name.as_deref().or(parameter.kind.as_deref()), name]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" ")
+}

@@ -1,0 +1,42 @@
+//! The selected object: what made it, where it lies, and links to what it holds.
+
+use fatlens_core::frontend::words::counted;
+use fatlens_core::frontend::{Id, ObjectDetail, ObjectKind};
+use fatlens_worker::questions::Object;
+use yew::prelude::*;
+
+use crate::engine::use_answer;
+use crate::view_state::{Tab, ViewState};
+use crate::widgets::detail::{Pane, copy_button, figures, limitations};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub id: Id,
+}
+
+#[component]
+pub fn ObjectPane(props: &Props) -> Html {
+    let answer = use_answer(Object(props.id.clone())).and_then(|answered| answered.answer.clone().ok());
+    let Some(Some(object)) = answer.as_deref() else { return Html::default() };
+    let kernels = ViewState { object: Some(object.id.clone()), ..ViewState::of(Tab::Kernels) };
+    html! {
+        <Pane title={format!("{} {}", object.kind, object.id)}>
+            <p class="actions">
+                if object.kernel_count > 0 {
+                    <a href={kernels.href()}>{ counted(object.kernel_count as u64, "kernel") }</a>
+                }
+                <span class="spacer" />
+                { copy_button("Copy id", object.id.to_string()) }
+                if let Some(code) = code_link(object) {
+                    <a class="button primary" href={code.href()}>{ "Open PTX" }</a>
+                }
+            </p>
+            { limitations(&object.limitations) }
+            { figures(&object.figures) }
+        </Pane>
+    }
+}
+
+pub fn code_link(object: &ObjectDetail) -> Option<ViewState> {
+    (object.kind == ObjectKind::Ptx).then(|| ViewState::selecting(Tab::Code, &object.id))
+}

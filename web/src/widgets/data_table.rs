@@ -1,0 +1,126 @@
+//! Paints a page of the core's `Table` in a virtual list, under sortable headers.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use fatlens_core::frontend::words::counted;
+use fatlens_core::frontend::{Cell, Heading, Measure, Sort, Table, TableRow};
+use yew::prelude::*;
+
+use super::VirtualList;
+
+const ROW_HEIGHT: u32 = 24;
+/// Widths are in characters, padding included.
+const PADDING: usize = 3;
+const WIDEST_WORD: usize = 30;
+const NARROWEST_NAME: usize = 30;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub label: AttrValue,
+    pub table: Rc<Table>,
+    /// Names the filters and order of `table`. When it changes, the table scrolls to its top.
+    pub content: AttrValue,
+    pub sort: Option<Sort>,
+    pub selected: Option<usize>,
+    pub on_sort: Callback<Option<Sort>>,
+    pub on_need: Callback<Range<usize>>,
+    pub on_select: Callback<usize>,
+    pub on_activate: Callback<usize>,
+}
+
+#[component]
+pub fn DataTable(props: &Props) -> Html {
+    let table = props.table.clone();
+    // Columns only grow, so that scrolling does not make them twitch.
+    let widths = use_mut_ref(BTreeMap::<String, usize>::new);
+    let (mut tracks, mut least_width) = (String::new(), 1);
+    for (index, heading) in table.headings.iter().enumerate() {
+        let mut widths = widths.borrow_mut();
+        let width = widths.entry(heading.field.to_string()).or_default();
+        *width = needed_width(&table, index).max(*width);
+        least_width += *width;
+        tracks += &match heading.measure {
+            Measure::Name => format!("minmax({width}ch,1fr) "),
+            Measure::Word | Measure::Number => format!("{width}ch "),
+        };
+    }
+
+    let head = table.headings.iter().map(|heading| header(heading, props)).collect::<Html>();
+    let cells = move |index: usize| {
+        let row = index.checked_sub(table.offset).and_then(|index| table.rows.get(index));
+        row.map(|row| row_cells(row, &table.headings)).unwrap_or_default()
+    };
+    html! {
+        <div class="table" style={format!("--columns:{tracks};--least-width:{least_width}ch")}>
+            <VirtualList id="rows" label={&props.label} rows={props.table.total} row_height={ROW_HEIGHT}
+                head={Some(head)} {cells} content={&props.content} selected={props.selected}
+                on_need={&props.on_need} on_select={&props.on_select} on_activate={&props.on_activate} />
+        </div>
+    }
+}
+
+fn needed_width(table: &Table, column: usize) -> usize {
+    let heading = &table.headings[column];
+    if heading.measure == Measure::Name {
+        return NARROWEST_NAME;
+    }
+    let cells = table.rows.iter().map(|row| row.cells[column].display().chars().count());
+    let title_with_arrow = heading.title.chars().count() + 2;
+    cells.fold(title_with_arrow, usize::max).min(WIDEST_WORD) + PADDING
+}
+
+/// Clicks go round three orders: the more telling direction, the other, and the file's.
+fn header(heading: &Heading, props: &Props) -> Html {
+    let is_number = heading.measure == Measure::Number;
+    let descending = props.sort.as_ref().filter(|sort| sort.field == heading.field).map(|sort| sort.descending);
+    let next = match descending {
+        None => Some(is_number),
+        Some(descending) if descending == is_number => Some(!descending),
+        Some(_) => None,
+    };
+    let next = next.map(|descending| Sort { field: heading.field.to_string(), descending });
+    html! {
+        <div key={&*heading.field} role="columnheader" class={classes!(is_number.then_some("number"))}
+            data-field={heading.field.to_string()}
+            aria-sort={descending.map(|descending| if descending { "descending" } else { "ascending" })}>
+            <button title={heading.help.to_string()} onclick={props.on_sort.reform(move |_| next.clone())}>
+                { &*heading.title }
+                <span aria-hidden="true">{ descending.map(|descending| if descending { " ↓" } else { " ↑" }) }</span>
+            </button>
+        </div>
+    }
+}
+
+fn row_cells(row: &TableRow, headings: &[Heading]) -> Html {
+    let paint = |(index, (cell, heading)): (usize, (&Cell, &Heading))| {
+        let text = cell.display().into_owned();
+        let title = match cell {
+            Cell::Unknown => Some("Not stated by the file".to_owned()),
+            Cell::Size(bytes) => Some(counted(*bytes, "byte")),
+            Cell::Text(_) => Some(text.clone()),
+            Cell::Number(_) => None,
+        };
+        let kind = (heading.field == "kind").then(|| text.clone());
+        let class = classes!(
+            (heading.measure == Measure::Number).then_some("number"),
+            (heading.measure == Measure::Name).then_some("mono"),
+            matches!(cell, Cell::Unknown | Cell::Number(0)).then_some("muted"),
+            kind.is_some().then_some("kind"),
+        );
+        let share = cell.as_number().filter(|&number| number > 0).zip(heading.largest);
+        html! {
+            <div role="gridcell" {class} {title} data-field={heading.field.to_string()} data-kind={kind}>
+                if index == 0 && row.has_gap {
+                    <span class="caution" role="img" aria-label="Not read completely" title="Not read completely">{ "⚠ " }</span>
+                }
+                { text }
+                if let Some((number, largest)) = share {
+                    <span class="share" style={format!("--share:{}", (number as f64 / largest as f64 * 100.0) as u8)} />
+                }
+            </div>
+        }
+    };
+    row.cells.iter().zip(headings).enumerate().map(paint).collect()
+}

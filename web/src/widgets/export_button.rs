@@ -1,0 +1,105 @@
+//! A button that saves an export. While it works it shows progress, and a second click cancels.
+
+use std::rc::Rc;
+
+use fatlens_core::frontend::Options;
+use fatlens_worker::protocol::Stage;
+use fatlens_worker::questions::Export;
+use futures_util::StreamExt;
+use futures_util::future::{AbortHandle, abortable};
+use web_sys::Blob;
+use yew::platform::spawn_local;
+use yew::prelude::*;
+
+use crate::browser;
+use crate::engine::{Workers, use_file};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub label: AttrValue,
+    pub export: Export,
+    /// Follows the open file's name in the name of the download.
+    pub suffix: AttrValue,
+    #[prop_or_default]
+    pub class: Classes,
+}
+
+#[derive(PartialEq)]
+enum State {
+    Idle,
+    Working { percent: Option<u8> },
+    Failed(String),
+}
+
+#[component]
+pub fn ExportButton(props: &Props) -> Html {
+    let file = use_file();
+    let state = use_state_eq(|| State::Idle);
+    let running = use_mut_ref(|| None::<AbortOnDrop>);
+    let is_reading = file.status.stage.is_reading();
+    let onclick = {
+        let (state, export, suffix) = (state.clone(), props.export.clone(), props.suffix.clone());
+        move |_| {
+            if matches!(*state, State::Working { .. }) {
+                running.take();
+                return state.set(State::Idle);
+            }
+            state.set(State::Working { percent: None });
+            let (state, name) = (state.setter(), format!("{}.{suffix}", file.workers.file_name()));
+            let (content, handle) = abortable(produce(file.workers.clone(), export.clone(), state.clone()));
+            running.replace(Some(AbortOnDrop(handle)));
+            spawn_local(async move {
+                match content.await {
+                    Ok(Ok(content)) => {
+                        browser::save(&name, &content);
+                        state.set(State::Idle);
+                    }
+                    Ok(Err(reason)) => state.set(State::Failed(reason)),
+                    Err(_cancelled) => {}
+                }
+            });
+        }
+    };
+    let label = match &*state {
+        State::Working { percent: Some(percent) } => format!("Cancel export ({percent}%)"),
+        State::Working { percent: None } => "Cancel export".into(),
+        State::Idle | State::Failed(_) => props.label.to_string(),
+    };
+    html! {
+        <>
+            <button class={props.class.clone()} disabled={is_reading} {onclick}>{ label }</button>
+            if let State::Failed(reason) = &*state {
+                <span class="caution" role="alert">{ reason }</span>
+            }
+        </>
+    }
+}
+
+/// An export with digests reads the file again, on workers of its own, so the page stays usable.
+async fn produce(mut workers: Rc<Workers>, export: Export, state: UseStateSetter<State>) -> Result<Blob, String> {
+    let stopped = || "The export stopped, perhaps for lack of memory. The command can make it.".to_owned();
+    if export.needs_digests() {
+        let (again, mut statuses) = Workers::start(&workers.program, workers.files.clone(), Options::for_report());
+        workers = Rc::new(again);
+        loop {
+            match statuses.next().await.ok_or_else(stopped)?.stage {
+                Stage::Reading(progress) => state.set(State::Working { percent: Some(progress.percent()) }),
+                Stage::Starting | Stage::Hashing => {}
+                Stage::Done => break,
+                Stage::Failed(error) => return Err(error.message),
+                Stage::Crashed(_) => return Err(stopped()),
+            }
+        }
+    }
+    let reply = workers.ask(export).await.ok_or_else(stopped)?;
+    reply.answer.map_err(|error| error.message)?;
+    reply.blob.ok_or_else(stopped)
+}
+
+struct AbortOnDrop(AbortHandle);
+
+impl Drop for AbortOnDrop {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}

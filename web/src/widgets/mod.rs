@@ -1,0 +1,13 @@
+//! Parts that several tabs share.
+
+mod data_table;
+pub mod detail;
+mod export_button;
+mod message;
+mod scroll_geometry;
+mod virtual_list;
+
+pub use data_table::DataTable;
+pub use export_button::ExportButton;
+pub use message::Message;
+pub use virtual_list::{FIRST_ROWS, VirtualList};

@@ -1,0 +1,158 @@
+//! A scrolling grid of equal rows that draws only those on screen. It owns the keys and the ARIA state.
+
+use std::ops::Range;
+
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, ResizeObserver};
+use yew::prelude::*;
+
+use super::scroll_geometry::Geometry;
+
+/// Rows are asked for in whole blocks, so that most scrolling needs no new answer.
+const BLOCK: usize = 64;
+/// What to ask for before the list has said what it needs.
+pub const FIRST_ROWS: Range<usize> = 0..2 * BLOCK;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    /// Also the prefix of the rows' ids.
+    pub id: &'static str,
+    pub label: AttrValue,
+    pub rows: usize,
+    pub row_height: u32,
+    /// Column headers: one row that stays on top.
+    #[prop_or_default]
+    pub head: Option<Html>,
+    /// The cells of a row; nothing while they are on their way.
+    pub cells: Callback<usize, Html>,
+    /// Scrolled into view when it changes.
+    pub selected: Option<usize>,
+    /// Names what is listed. When it changes, the list scrolls to `start_at`.
+    #[prop_or_default]
+    pub content: AttrValue,
+    #[prop_or_default]
+    pub start_at: usize,
+    #[prop_or_default]
+    pub on_need: Callback<Range<usize>>,
+    pub on_select: Callback<usize>,
+    /// Enter or a double click.
+    #[prop_or_default]
+    pub on_activate: Callback<usize>,
+}
+
+#[component]
+pub fn VirtualList(props: &Props) -> Html {
+    let node = use_node_ref();
+    let scroll_top = use_state_eq(|| 0.0);
+    let height = use_height(&node);
+    let head_rows = usize::from(props.head.is_some());
+    let row_height = f64::from(props.row_height);
+    let viewport = (height - head_rows as f64 * row_height).max(0.0);
+    let geometry = Geometry { rows: props.rows, row_height, viewport };
+    let drawn = geometry.drawn_rows(*scroll_top);
+
+    let scroll = {
+        let (node, scroll_top) = (node.clone(), scroll_top.setter());
+        move |to: &dyn Fn(f64) -> f64| {
+            if let Some(element) = node.cast::<Element>().filter(|_| viewport > 0.0) {
+                element.set_scroll_top(to(element.scroll_top().into()) as i32);
+                scroll_top.set(element.scroll_top().into());
+            }
+        }
+    };
+    let (is_measured, jump) = (viewport > 0.0, scroll.clone());
+    use_effect_with((props.start_at, props.content.clone(), is_measured), move |&(row, ..)| {
+        jump(&|_| geometry.start_at(row));
+    });
+    use_effect_with((props.selected, is_measured), move |&(selected, _)| {
+        scroll(&|top| selected.map_or(top, |row| geometry.reveal(row, top)));
+    });
+
+    let on_need = props.on_need.clone();
+    let blocks = (drawn.start / BLOCK).saturating_sub(1)..drawn.end / BLOCK + 2;
+    use_effect_with(blocks, move |blocks| on_need.emit(blocks.start * BLOCK..blocks.end * BLOCK));
+
+    let onscroll = {
+        let scroll_top = scroll_top.setter();
+        move |event: Event| scroll_top.set(event.target_unchecked_into::<Element>().scroll_top().into())
+    };
+    let onkeydown = {
+        let (selected, node) = (props.selected, node.clone());
+        let (on_select, on_activate) = (props.on_select.clone(), props.on_activate.clone());
+        move |event: KeyboardEvent| {
+            // A key pressed on a column header belongs to its button.
+            if event.target_dyn_into::<Element>() != node.cast() {
+                return;
+            }
+            if let Some(row) = row_for_key(&event.key(), selected, geometry) {
+                event.prevent_default();
+                on_select.emit(row);
+            } else if let ("Enter", Some(row)) = (event.key().as_str(), selected) {
+                on_activate.emit(row);
+            }
+        }
+    };
+
+    let row_id = |row: usize| format!("{}-{row}", props.id);
+    let rows = drawn.clone().map(|row| {
+        html! {
+            <div key={row} id={row_id(row)} class="virtual-row" role="row"
+                aria-rowindex={(head_rows + row + 1).to_string()}
+                aria-selected={(props.selected == Some(row)).to_string()}
+                onclick={props.on_select.reform(move |_| row)}
+                ondblclick={props.on_activate.reform(move |_| row)}>
+                { props.cells.emit(row) }
+            </div>
+        }
+    });
+    html! {
+        <div ref={node} id={props.id} class="virtual" role="grid" tabindex="0" aria-label={&props.label}
+            aria-rowcount={(head_rows + props.rows).to_string()}
+            aria-activedescendant={props.selected.filter(|row| drawn.contains(row)).map(row_id)}
+            style={format!("--row-height:{}px", props.row_height)} {onscroll} {onkeydown}>
+            if let Some(head) = &props.head {
+                <div class="virtual-head" role="row" aria-rowindex="1">{ head.clone() }</div>
+            }
+            <div class="virtual-extent" role="presentation" style={format!("height:{}px", geometry.extent() as u32)}>
+                <div class="virtual-window" role="rowgroup"
+                    style={format!("top:{}px", geometry.position(drawn.start, *scroll_top) as i32)}>
+                    { for rows }
+                </div>
+            </div>
+        </div>
+    }
+}
+
+fn row_for_key(key: &str, selected: Option<usize>, geometry: Geometry) -> Option<usize> {
+    let last = geometry.rows.checked_sub(1)?;
+    let screen = geometry.rows_per_screen() as isize;
+    let step = match key {
+        "Home" => return Some(0),
+        "End" => return Some(last),
+        "ArrowUp" => -1,
+        "ArrowDown" => 1,
+        "PageUp" => -screen,
+        "PageDown" => screen,
+        _ => return None,
+    };
+    Some(selected.map_or(0, |row| row.saturating_add_signed(step).min(last)))
+}
+
+/// The inner height of `node`, or 0 until it is laid out.
+#[hook]
+fn use_height(node: &NodeRef) -> f64 {
+    let height = use_state_eq(|| 0.0);
+    let setter = height.setter();
+    use_effect_with(node.clone(), move |node| {
+        let element = node.cast::<Element>().expect_throw("the list is mounted");
+        let measured = element.clone();
+        let measure = Closure::<dyn Fn()>::new(move || setter.set(measured.client_height().into()));
+        let observer = ResizeObserver::new(measure.as_ref().unchecked_ref()).unwrap_throw();
+        observer.observe(&element);
+        move || {
+            observer.disconnect();
+            drop(measure);
+        }
+    });
+    *height
+}

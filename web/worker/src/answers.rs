@@ -1,0 +1,120 @@
+//! Answers each question with a view of the core.
+
+use fatlens_core::frontend::{
+    Chunks, Error, Id, Inputs, KernelDetail, Listing, ObjectDetail, Overview, Query, Report, RowOrder, Table,
+};
+use fatlens_worker::envelope::encode;
+use fatlens_worker::questions::{Excerpt, Export, Kernel, Lines, Object, Position, Question, Request, Rows};
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::UnwrapThrowExt;
+use web_sys::Blob;
+
+/// An export leaves wasm memory in parts of about this size.
+const BLOB_PART_BYTES: usize = 4 << 20;
+
+/// What scrolling would otherwise compute again for every screen.
+#[derive(Default)]
+pub struct Cache {
+    order: Option<(Query, RowOrder)>,
+    listing: Option<(Id, Listing)>,
+}
+
+impl Cache {
+    pub fn forget_rows(&mut self) {
+        self.order = None;
+    }
+}
+
+pub struct Answerer<'a> {
+    pub report: &'a Report,
+    pub inputs: &'a dyn Inputs,
+    pub cache: &'a mut Cache,
+    /// Blobs that go with the answer.
+    pub attachments: &'a Array,
+}
+
+impl Answerer<'_> {
+    pub fn answer(mut self, request: Request) -> Vec<u8> {
+        let report = self.report;
+        match request {
+            Request::Summary(asked) => reply(asked, |_| Ok(Overview::of(report))),
+            Request::Rows(asked) => reply(asked, |asked| self.rows(asked)),
+            Request::Position(asked) => reply(asked, |asked| self.position(asked)),
+            Request::Kernel(asked) => reply(asked, |Kernel(id)| Ok(KernelDetail::of(report, &id))),
+            Request::Object(asked) => reply(asked, |Object(id)| Ok(ObjectDetail::of(report, &id))),
+            Request::Modules(asked) => reply(asked, |_| Ok(report.ptx_modules())),
+            Request::Lines(asked) => reply(asked, |asked| self.lines(asked)),
+            Request::Export(asked) => reply(asked, |asked| self.export(asked)),
+        }
+    }
+
+    fn rows(&mut self, Rows { query, rows }: Rows) -> Result<Table, Error> {
+        let report = self.report;
+        self.order(&query)?.table(report, &Query { offset: rows.start, limit: Some(rows.len()), ..query })
+    }
+
+    fn position(&mut self, Position { query, id }: Position) -> Result<Option<usize>, Error> {
+        let report = self.report;
+        id.map_or(Ok(None), |id| Ok(self.order(&query)?.position(report, &id)))
+    }
+
+    fn lines(&mut self, Lines { module, lines, offset }: Lines) -> Result<Excerpt, Error> {
+        let (report, inputs) = (self.report, self.inputs);
+        let listing =
+            remember(&mut self.cache.listing, &module, || decoded(report, inputs, &module).map(Listing::new))?;
+        let marked = offset.map(|offset| listing.line_at(offset));
+        Ok(Excerpt { line_count: listing.line_count(), marked, lines: listing.lines(lines) })
+    }
+
+    fn export(&mut self, export: Export) -> Result<(), Error> {
+        let report = self.report;
+        let content = match export {
+            Export::Csv(query) => text_blob(self.order(&query)?.csv(report, &query)?),
+            Export::Json(query) => text_blob(self.order(&query)?.json(report, &query)),
+            Export::Report => text_blob(report.json(false)),
+            Export::Decoded(id) => blob(&decoded(report, self.inputs, &id)?),
+        };
+        self.attachments.push(&content);
+        Ok(())
+    }
+
+    fn order(&mut self, query: &Query) -> Result<&RowOrder, Error> {
+        remember(&mut self.cache.order, query, || RowOrder::new(self.report, query))
+    }
+}
+
+/// Holds `answer` to the type that the page will decode.
+fn reply<Q: Question>(question: Q, answer: impl FnOnce(Q) -> Result<Q::Answer, Error>) -> Vec<u8> {
+    encode(&answer(question))
+}
+
+fn remember<'a, K: Clone + PartialEq, V>(
+    slot: &'a mut Option<(K, V)>,
+    key: &K,
+    compute: impl FnOnce() -> Result<V, Error>,
+) -> Result<&'a V, Error> {
+    let kept = slot.take().filter(|(kept, _)| kept == key);
+    Ok(&slot.insert(kept.map_or_else(|| compute().map(|value| (key.clone(), value)), Ok)?).1)
+}
+
+fn decoded(report: &Report, inputs: &dyn Inputs, id: &Id) -> Result<Vec<u8>, Error> {
+    let entry = report.entry(id).ok_or_else(|| Error::bad_option("object", format!("this file has no object {id}")))?;
+    report.decoded(entry, inputs)
+}
+
+fn text_blob(chunks: Chunks<'_>) -> Blob {
+    let (parts, mut pending) = (Array::new(), String::new());
+    for chunk in chunks {
+        pending += &chunk;
+        if pending.len() >= BLOB_PART_BYTES {
+            parts.push(&blob(pending.as_bytes()));
+            pending.clear();
+        }
+    }
+    parts.push(&blob(pending.as_bytes()));
+    Blob::new_with_blob_sequence(&parts).unwrap_throw()
+}
+
+fn blob(bytes: &[u8]) -> Blob {
+    Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes))).unwrap_throw()
+}

@@ -1,0 +1,112 @@
+//! The worker that owns the report: it keeps the decoders busy, and answers the page.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use fatlens_core::frontend::{Options, Outcome, Session};
+use fatlens_worker::envelope::{Envelope, seal, seal_with};
+use fatlens_worker::protocol::{Ask, FromOwner, Stage, Status};
+use js_sys::{Array, Date};
+use wasm_bindgen::UnwrapThrowExt;
+use web_sys::MessagePort;
+
+use crate::answers::{Answerer, Cache};
+use crate::files::Files;
+use crate::{handler, scope};
+
+/// One to run and one in hand, so that a decoder does not wait while the owner answers the page.
+const JOBS_PER_DECODER: usize = 2;
+const STATUS_INTERVAL_MS: f64 = 100.0;
+/// Showing new rows means sorting again. Reading gets this many times as long as that last took.
+const READING_PER_ANSWERING: f64 = 8.0;
+
+struct Owner {
+    session: Session,
+    files: Files,
+    decoders: Vec<Decoder>,
+    cache: Cache,
+    status: Status,
+    next_status_at: f64,
+    next_revision_at: f64,
+}
+
+struct Decoder {
+    port: MessagePort,
+    jobs: usize,
+}
+
+pub fn start(files: Files, options: Options, ports: Vec<MessagePort>) {
+    let owner = Rc::new(RefCell::new(Owner {
+        session: Session::new(files.list(), None, options),
+        files,
+        decoders: ports.iter().map(|port| Decoder { port: port.clone(), jobs: 0 }).collect(),
+        cache: Cache::default(),
+        status: Status::default(),
+        next_status_at: 0.0,
+        next_revision_at: 0.0,
+    }));
+    for (index, port) in ports.iter().enumerate() {
+        let owner = owner.clone();
+        port.set_onmessage(Some(&handler(move |event| {
+            owner.borrow_mut().accept(index, Envelope::open(&event).message)
+        })));
+    }
+    owner.borrow_mut().advance();
+    scope().set_onmessage(Some(&handler(move |event| owner.borrow_mut().answer(Envelope::open(&event).message))));
+}
+
+impl Owner {
+    fn accept(&mut self, decoder: usize, outcome: Outcome) {
+        self.decoders[decoder].jobs -= usize::from(outcome.is_last());
+        self.session.accept(outcome);
+        self.cache.forget_rows();
+        self.advance();
+    }
+
+    fn advance(&mut self) {
+        let stage = self.next_stage();
+        self.hand_out_jobs();
+        let now = Date::now();
+        let is_news = if stage.is_reading() { now >= self.next_status_at } else { stage != self.status.stage };
+        if !is_news {
+            return;
+        }
+        if !stage.is_reading() || now >= self.next_revision_at {
+            self.status.revision += 1;
+            self.next_revision_at = now;
+        }
+        (self.status.stage, self.next_status_at) = (stage, now + STATUS_INTERVAL_MS);
+        scope().post_message(&seal(&FromOwner::Status(self.status.clone()))).unwrap_throw();
+    }
+
+    /// The file's digest is left until the rows are all there.
+    fn next_stage(&mut self) -> Stage {
+        if let Some(error) = self.session.error() {
+            return Stage::Failed(error.clone());
+        }
+        if self.status.stage.is_reading() && !self.session.is_done() {
+            return Stage::Reading(self.session.progress());
+        }
+        self.session.request_file_digest();
+        if self.session.is_done() { Stage::Done } else { Stage::Hashing }
+    }
+
+    fn hand_out_jobs(&mut self) {
+        while let Some(decoder) = self.decoders.iter_mut().min_by_key(|decoder| decoder.jobs)
+            && decoder.jobs < JOBS_PER_DECODER
+            && let Some(job) = self.session.next_job()
+        {
+            decoder.jobs += 1;
+            decoder.port.post_message(&seal(&job)).unwrap_throw();
+        }
+    }
+
+    fn answer(&mut self, Ask { ticket, request }: Ask) {
+        let started = Date::now();
+        let attachments = Array::new();
+        let (report, inputs, cache) = (self.session.report(), &self.files, &mut self.cache);
+        let answer = Answerer { report, inputs, cache, attachments: &attachments }.answer(request);
+        scope().post_message(&seal_with(&FromOwner::Answer(ticket, answer), &attachments)).unwrap_throw();
+        self.next_revision_at += (Date::now() - started) * READING_PER_ANSWERING;
+    }
+}

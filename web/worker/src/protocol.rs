@@ -1,0 +1,58 @@
+//! The messages between the page and a worker. Jobs and outcomes go from worker to worker, as they are.
+
+use fatlens_core::frontend::{Error, Options, Progress};
+use serde::{Deserialize, Serialize};
+
+use crate::questions::Request;
+
+/// A worker's first message, with the files attached and its ports transferred.
+#[derive(Serialize, Deserialize)]
+pub enum Role {
+    /// Has a port to each decoder, and from then on takes [`Ask`]s.
+    Owner(Box<Options>),
+    /// Has a port to the owner.
+    Decoder,
+}
+
+/// Pairs an answer with its question.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Ticket(pub u32);
+
+#[derive(Serialize, Deserialize)]
+pub struct Ask {
+    pub ticket: Ticket,
+    pub request: Request,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum FromOwner {
+    Status(Status),
+    /// An encoded `Result` of the question's answer.
+    Answer(Ticket, Vec<u8>),
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Status {
+    pub stage: Stage,
+    /// Rises when questions are worth asking again.
+    pub revision: u32,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub enum Stage {
+    #[default]
+    Starting,
+    Reading(Progress),
+    /// Every row is there; only the file's digest is to come.
+    Hashing,
+    Done,
+    Failed(Error),
+    /// A worker died, with this message from the browser.
+    Crashed(String),
+}
+
+impl Stage {
+    pub fn is_reading(&self) -> bool {
+        matches!(self, Self::Starting | Self::Reading(_))
+    }
+}

@@ -1,0 +1,102 @@
+//! Everything that the page can ask about the report, each with the type of its answer.
+
+use std::ops::Range;
+
+use fatlens_core::frontend::{Id, KernelDetail, Line, ObjectDetail, Overview, PtxModule, Query, Table};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+pub trait Question: Into<Request> + Clone + PartialEq + 'static {
+    type Answer: Serialize + DeserializeOwned;
+}
+
+macro_rules! questions {
+    ($($question:ident => $answer:ty,)*) => {
+        #[derive(Serialize, Deserialize)]
+        pub enum Request {
+            $($question($question),)*
+        }
+        $(
+            impl Question for $question {
+                type Answer = $answer;
+            }
+
+            impl From<$question> for Request {
+                fn from(question: $question) -> Self {
+                    Self::$question(question)
+                }
+            }
+        )*
+    };
+}
+
+questions! {
+    Summary => Overview,
+    Rows => Table,
+    Position => Option<usize>,
+    Kernel => Option<KernelDetail>,
+    Object => Option<ObjectDetail>,
+    Modules => Vec<PtxModule>,
+    Lines => Excerpt,
+    Export => (),
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Summary;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Rows {
+    pub query: Query,
+    pub rows: Range<usize>,
+}
+
+/// Where among the rows of `query` the one with `id` is.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Position {
+    pub query: Query,
+    pub id: Option<Id>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Kernel(pub Id);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Object(pub Id);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Modules;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Lines {
+    pub module: Id,
+    pub lines: Range<usize>,
+    /// A byte of the text, whose line is wanted too.
+    pub offset: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Excerpt {
+    pub line_count: usize,
+    /// The index of the line that holds [`Lines::offset`].
+    pub marked: Option<usize>,
+    pub lines: Vec<Line>,
+}
+
+/// The content comes as a blob attached to the answer.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Export {
+    Csv(Query),
+    Json(Query),
+    Report,
+    Decoded(Id),
+}
+
+impl Export {
+    /// An ordinary read leaves out the digests of objects, which would double its time.
+    pub fn needs_digests(&self) -> bool {
+        match self {
+            Self::Csv(query) | Self::Json(query) => query.needs_digests(true),
+            Self::Report => true,
+            Self::Decoded(_) => false,
+        }
+    }
+}
