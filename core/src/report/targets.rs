@@ -23,6 +23,14 @@ pub struct TargetRow {
     pub kernel_coverage: Completeness,
 }
 
+impl TargetRow {
+    /// Such as "3 ptx, 12 cubin".
+    pub fn kinds(&self) -> String {
+        let counts: Vec<String> = self.by_kind.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
+        counts.join(", ")
+    }
+}
+
 /// The targets of `entries`, in natural order.
 pub fn target_rows<'a>(entries: impl IntoIterator<Item = &'a Entry>, analysis: Analysis) -> Vec<TargetRow> {
     let mut rows: BTreeMap<&Target, TargetRow> = BTreeMap::new();

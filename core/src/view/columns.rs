@@ -88,11 +88,6 @@ macro_rules! column {
     };
 }
 
-fn kinds(row: &TargetRow) -> Cell<'_> {
-    let counts: Vec<String> = row.by_kind.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
-    Cell::Text(counts.join(", ").into())
-}
-
 fn joined(sentences: &[impl core::borrow::Borrow<str>]) -> Cell<'static> {
     Cell::text((!sentences.is_empty()).then(|| sentences.join("; ")))
 }
@@ -114,7 +109,7 @@ const TARGETS: &[Column] = &[
     column!("encoded_bytes", "Stored", Number, Always, "Bytes in the file; unknown where images share a compressed stream", Target(|t| Cell::size(t.encoded_bytes))),
     column!("decoded_bytes", "Decoded", Number, Always, "Bytes once decompressed", Target(|t| Cell::size(t.decoded_bytes))),
     column!("kernel_coverage", "Coverage", Word, Always, "Whether all its kernels were read", Target(|t| Cell::word(t.kernel_coverage))),
-    column!("by_kind", "Kinds", Name, Always, "Images of each kind", Target(kinds)),
+    column!("by_kind", "Kinds", Name, Always, "Images of each kind", Target(|t| Cell::text(Some(t.kinds())))),
 ];
 
 #[rustfmt::skip]

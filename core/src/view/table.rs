@@ -56,6 +56,11 @@ impl Query {
         flat.try_for_each(|field| self.column("fields", field).map(drop))
     }
 
+    /// As [`check`](Self::check), for a table or CSV, where every field must fit a cell.
+    pub fn check_columns(&self) -> Result<(), Error> {
+        self.check().and_then(|()| self.chosen_columns().map(drop))
+    }
+
     pub(super) fn column(&self, option: &str, field: &str) -> Result<&'static Column, Error> {
         let all = columns(self.collection);
         let wanted = if self.collection == Collection::Targets && field == "kind" { "by_kind" } else { field };

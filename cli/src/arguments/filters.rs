@@ -1,0 +1,53 @@
+//! Which images and rows are wanted.
+
+use clap::Args;
+use fatlens_core::frontend::{ObjectKind, Query, Selection};
+
+const HEADING: &str = "Filters (repeat one for any of its values)";
+
+/// Images that these leave out are not decoded.
+#[derive(Args)]
+pub struct ImageFilters {
+    /// Only this GPU: sm_90, gfx90a, gfx906:xnack+ or a whole triple
+    #[arg(long = "target", value_name = "TARGET", help_heading = HEADING)]
+    targets: Vec<String>,
+
+    /// Only images of this kind
+    #[arg(long = "kind", value_name = "KIND", value_parser = super::named::<ObjectKind>(), help_heading = HEADING)]
+    kinds: Vec<ObjectKind>,
+
+    /// Only this object or unit, and what is inside it
+    #[arg(long = "object", value_name = "ID", help_heading = HEADING)]
+    objects: Vec<String>,
+
+    /// Only this path in a folder or an archive; * is a wildcard
+    #[arg(long = "member", value_name = "PATH", help_heading = HEADING)]
+    members: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct RowFilters {
+    #[command(flatten)]
+    images: ImageFilters,
+
+    /// Only kernels with this whole name, stored or demangled; * is a wildcard
+    #[arg(long = "name", value_name = "NAME", help_heading = HEADING)]
+    names: Vec<String>,
+
+    /// Only the row with this id
+    #[arg(long = "id", value_name = "ID", help_heading = HEADING)]
+    ids: Vec<String>,
+}
+
+impl ImageFilters {
+    pub fn selection(self) -> Selection {
+        let Self { targets, kinds, objects, members } = self;
+        Selection { targets, objects, kinds, members }
+    }
+}
+
+impl RowFilters {
+    pub fn query(self) -> Query {
+        Query { selection: self.images.selection(), names: self.names, ids: self.ids, ..Query::default() }
+    }
+}

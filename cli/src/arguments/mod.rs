@@ -1,0 +1,23 @@
+//! Groups of options that several commands share.
+
+mod filters;
+mod listing;
+mod reading;
+mod usage;
+
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+pub use filters::{ImageFilters, RowFilters};
+pub use listing::{Layout, Listing};
+pub use reading::{Depth, Reading};
+pub use usage::{invalid_request, wants_json};
+
+/// Parses one of the core's enums, and lists its spellings in `--help`.
+fn named<T>() -> impl TypedValueParser<Value = T>
+where
+    T: strum::VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse().map_err(|_| "it is not a possible value"))
+}

@@ -1,0 +1,55 @@
+//! The subcommands, a file each.
+
+mod list;
+mod overview;
+mod report;
+mod schema;
+
+use clap::{Parser, Subcommand};
+use fatlens_core::frontend::Collection;
+
+use crate::exit::Done;
+
+/// Shows the GPU code in a binary: its targets, its kernels and what each of them needs.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(arg_required_else_help = true, max_term_width = 120, after_help = overview::EXAMPLES)]
+pub struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    overview: overview::Arguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the GPUs that there is code for
+    #[command(after_help = list::TARGET_EXAMPLES)]
+    Targets(list::Arguments),
+    /// List the images, and the containers that hold them
+    #[command(after_help = list::OBJECT_EXAMPLES)]
+    Objects(list::Arguments),
+    /// List the kernels with their registers, memory and parameters
+    #[command(after_help = list::KERNEL_EXAMPLES)]
+    Kernels(list::Arguments),
+    /// Print everything as JSON, which fatlens can open again
+    #[command(after_help = report::EXAMPLES)]
+    Report(report::Arguments),
+    /// Print the JSON Schema of a report
+    #[command(after_help = schema::EXAMPLES)]
+    Schema,
+}
+
+impl CommandLine {
+    pub fn run(self) -> Done {
+        match self.command {
+            None => overview::run(self.overview),
+            Some(Command::Targets(arguments)) => list::run(Collection::Targets, arguments),
+            Some(Command::Objects(arguments)) => list::run(Collection::Objects, arguments),
+            Some(Command::Kernels(arguments)) => list::run(Collection::Kernels, arguments),
+            Some(Command::Report(arguments)) => report::run(arguments),
+            Some(Command::Schema) => schema::run(),
+        }
+    }
+}

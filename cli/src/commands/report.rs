@@ -1,0 +1,38 @@
+//! `fatlens report`.
+
+use clap::Args;
+use fatlens_core::frontend::Options;
+
+use crate::arguments::{Depth, ImageFilters, Reading};
+use crate::exit::Done;
+use crate::paint::output;
+
+pub const EXAMPLES: &str = "Examples:
+  fatlens report libcublas.so.12 > cublas.json
+  fatlens report app --target sm_90 --ptx-text --strict";
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Include the text of every PTX image
+    #[arg(long)]
+    ptx_text: bool,
+    /// A report is always JSON. This is accepted so that a script can pass it to every command.
+    #[arg(long = "json", hide = true)]
+    _json: bool,
+    #[command(flatten)]
+    filters: ImageFilters,
+    #[command(flatten)]
+    depth: Depth,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(Arguments { ptx_text, filters, depth, reading, .. }: Arguments) -> Done {
+    let report = reading.read(Options {
+        analysis: depth.analysis,
+        selection: filters.selection(),
+        keep_ptx_text: ptx_text,
+        ..Options::for_report()
+    })?;
+    reading.conclude(report, output::json(report.json(ptx_text)))
+}

@@ -1,0 +1,10 @@
+//! The core's answers as text for a terminal.
+
+mod grid;
+pub mod output;
+mod overview;
+mod rows;
+pub mod style;
+
+pub use overview::overview;
+pub use rows::{rows, warn_of_gaps};

@@ -1,0 +1,86 @@
+//! Standard output: buffered, as wide as the terminal, and coloured only where that is wanted.
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, StdoutLock, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::Style;
+use fatlens_core::frontend::words::inert;
+
+const BUFFER_BYTES: usize = 64 << 10;
+
+pub struct Screen {
+    out: BufWriter<AutoStream<StdoutLock<'static>>>,
+    is_coloured: bool,
+    /// `None` where nothing is to be cut or wrapped.
+    pub width: Option<usize>,
+}
+
+impl Screen {
+    pub fn new() -> Self {
+        let choice = AutoStream::choice(&io::stdout());
+        let is_coloured = choice != ColorChoice::Never;
+        // Without colour no style is written, which spares a second pass to strip them.
+        let stream = AutoStream::new(io::stdout().lock(), if is_coloured { choice } else { ColorChoice::AlwaysAnsi });
+        let asked = std::env::var("COLUMNS").ok().and_then(|text| text.parse().ok()).filter(|&width| width > 0);
+        let measured = || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
+        Self { out: BufWriter::with_capacity(BUFFER_BYTES, stream), is_coloured, width: asked.or_else(measured) }
+    }
+
+    /// All text for a person passes here, so nothing from a file can act on the terminal.
+    pub fn write(&mut self, style: Style, text: &str) -> io::Result<()> {
+        if self.is_coloured {
+            write!(self.out, "{style}{}{style:#}", inert(text))
+        } else {
+            self.out.write_all(inert(text).as_bytes())
+        }
+    }
+
+    pub fn pad(&mut self, mut spaces: usize) -> io::Result<()> {
+        while spaces > 0 {
+            spaces -= self.out.write(&[b' '; 256][..spaces.min(256)])?;
+        }
+        Ok(())
+    }
+
+    pub fn end_line(&mut self) -> io::Result<()> {
+        self.out.write_all(b"\n")
+    }
+
+    /// Wraps `text`, with its later lines indented to clear `marker`.
+    pub fn paragraph(&mut self, style: Style, marker: &str, text: &str) -> io::Result<()> {
+        let indent = " ".repeat(marker.chars().count());
+        let options = textwrap::Options::new(self.width.unwrap_or(usize::MAX));
+        textwrap::wrap(&inert(text), options.initial_indent(marker).subsequent_indent(&indent))
+            .iter()
+            .try_for_each(|line| self.write(style, line).and_then(|()| self.end_line()))
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// Prints pieces that the core has already made safe, such as CSV.
+pub fn text(chunks: impl IntoIterator<Item = String>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock());
+    chunks.into_iter().try_for_each(|chunk| out.write_all(chunk.as_bytes()))?;
+    out.flush()
+}
+
+pub fn json(chunks: impl IntoIterator<Item = String>) -> io::Result<()> {
+    text(chunks.into_iter().map(escape_controls))
+}
+
+/// JSON may hold DEL, C1 and direction controls as they are, but a terminal acts on them. Escaped, they parse the same.
+fn escape_controls(json: String) -> String {
+    if json.bytes().fold(true, |plain, byte| plain & (byte < 0x7f)) {
+        return json;
+    }
+    let acts = |c: char| c >= '\x7f' && matches!(inert(c.encode_utf8(&mut [0; 4])), Cow::Owned(_));
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        if acts(c) { escaped.push_str(&format!("\\u{:04x}", u32::from(c))) } else { escaped.push(c) }
+    }
+    escaped
+}

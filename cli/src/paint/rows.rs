@@ -1,0 +1,80 @@
+//! A query's rows as a table, with a footer that says what it leaves out.
+
+use std::io::{self, Write};
+
+use fatlens_core::frontend::words::{grouped, listed};
+use fatlens_core::frontend::{Analysis, Collection, Coverage, Heading, Query, Report, RowOrder, Table};
+
+use super::grid::{Column, Grid, Need};
+use super::output::Screen;
+use super::style;
+
+/// Rows are made twice, to measure and to print, so that only this many are in memory.
+const PAGE_ROWS: usize = 1024;
+const GAP_WARNING: &str = "Coverage is partial: some GPU code could not be read. `fatlens objects` says which and why.";
+
+pub fn rows(report: &Report, order: &RowOrder, query: &Query) -> io::Result<()> {
+    let end = query.offset.saturating_add(query.limit.unwrap_or(usize::MAX)).min(order.total());
+    let shown = query.offset.min(end)..end;
+    let page = |offset: usize| -> io::Result<Table> {
+        let query = Query { offset, limit: Some(PAGE_ROWS.min(end - offset)), ..query.clone() };
+        order.table(report, &query).map_err(io::Error::other)
+    };
+    let pages = || shown.clone().step_by(PAGE_ROWS).map(page);
+
+    let mut screen = Screen::new();
+    let mut grid = Grid::new(page(end)?.headings.iter().map(|heading| column(heading, query)));
+    if !shown.is_empty() {
+        for page in pages() {
+            page?.rows.iter().for_each(|row| grid.make_room_for(&row.cells));
+        }
+        grid.fit(screen.width);
+        grid.write_titles(&mut screen)?;
+    }
+    for page in pages() {
+        for row in page?.rows {
+            grid.write_row(&mut screen, &row.cells, |_| if row.has_gap { style::CAUTION } else { style::PLAIN })?;
+        }
+    }
+
+    let (total, collection) = (grouped(order.total() as u64), query.collection);
+    let count = match order.total() {
+        0 if collection == Collection::Kernels && report.analysis == Analysis::Inventory => {
+            Some("No kernels: an inventory does not read them.".into())
+        }
+        0 => Some(format!("No {collection} match.")),
+        all if shown.len() == all => None,
+        _ if shown.is_empty() => Some(format!("No rows in this range, of {total}.")),
+        _ => Some(format!("Rows {} to {} of {total}.", grouped(shown.start as u64 + 1), grouped(end as u64))),
+    };
+    let dropped = Some(grid.dropped_titles()).filter(|titles| !titles.is_empty());
+    let dropped = dropped.map(|titles| format!("No room for {}; choose with --fields.", listed(titles)));
+    let footer: Vec<String> = count.into_iter().chain(dropped).collect();
+    if !footer.is_empty() {
+        screen.paragraph(style::QUIET, "", &footer.join(" "))?;
+    }
+    if report.coverage().is_partial() {
+        screen.paragraph(style::CAUTION, "", GAP_WARNING)?;
+    }
+    screen.finish()
+}
+
+/// For output that has no place for the coverage.
+pub fn warn_of_gaps(coverage: Coverage) -> io::Result<()> {
+    if coverage.is_partial() {
+        writeln!(anstream::stderr(), "{0}warning:{0:#} {GAP_WARNING}", style::CAUTION)?;
+    }
+    Ok(())
+}
+
+fn column(heading: &Heading, query: &Query) -> Column {
+    let need = match &*heading.field {
+        field if query.sort.iter().any(|sort| sort.field == field) => Need::High,
+        _ if !query.fields.is_empty() => Need::Usual,
+        "id" | "demangled" | "target" | "inspection" => Need::High,
+        "kind" | "registers" | "shared_bytes" | "private_bytes" | "spills" | "relocatable" => Need::Usual,
+        "object_count" | "kernel_count" | "decoded_size" | "decoded_bytes" | "member" | "limitations" => Need::Usual,
+        _ => Need::Low,
+    };
+    Column::new(&heading.title, heading.measure, need)
+}

@@ -1,0 +1,33 @@
+//! From paths to a report: finds the files, and runs the core's jobs on threads.
+
+mod files;
+mod progress;
+mod threads;
+
+use std::io;
+
+use fatlens_core::frontend::{Error, Options, Report, Session};
+
+use crate::arguments::Reading;
+use crate::exit::{Done, Failure};
+use files::Files;
+
+impl Reading {
+    /// The report lives until the process ends, which is faster than freeing its rows one by one.
+    pub fn read(&self, options: Options) -> Result<&'static Report, Error> {
+        let options = Options { limits: self.limits(), expected_digest: self.expected_sha256, ..options };
+        let files = Files::find(&self.paths, &options.limits)?;
+        let session = Session::new(files.inputs(), files.folder.clone(), options);
+        let report = threads::run_to_end(session, &files, self.threads()).finish()?;
+        Ok(Box::leak(Box::new(report)))
+    }
+
+    /// Applies `--strict` once the answer is printed. A closed pipe does not get a report past the gate.
+    pub fn conclude(&self, report: &Report, printed: io::Result<()>) -> Done {
+        if self.strict && report.coverage().is_partial() {
+            let message = "Coverage is partial, and --strict was asked for. `fatlens objects` says what was not read.";
+            return Err(Failure::Gate(message.into()));
+        }
+        Ok(printed?)
+    }
+}

@@ -1,0 +1,72 @@
+//! Runs a session's jobs on several threads.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use fatlens_core::frontend::{Error, ErrorCode, Inputs, Job, Outcome, Session, run};
+
+use super::progress::ProgressLine;
+
+struct Pool {
+    session: Mutex<Session>,
+    changed: Condvar,
+    progress: ProgressLine,
+}
+
+pub fn run_to_end(session: Session, inputs: &(dyn Inputs + Sync), threads: usize) -> Session {
+    let pool = Pool { session: Mutex::new(session), changed: Condvar::new(), progress: ProgressLine::new() };
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            // If the system refuses a thread, the others do its share.
+            let _ = thread::Builder::new().spawn_scoped(scope, || pool.work(inputs));
+        }
+        pool.work(inputs);
+    });
+    pool.session.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Pool {
+    fn work(&self, inputs: &dyn Inputs) {
+        let _guard = EndsOnPanic(self);
+        while let Some(job) = self.next_job() {
+            run(job, inputs, &mut |outcome| self.accept(outcome));
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Session> {
+        self.session.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn next_job(&self) -> Option<Job> {
+        let mut session = self.lock();
+        while !session.is_done() {
+            match session.next_job() {
+                None => session = self.changed.wait(session).unwrap_or_else(PoisonError::into_inner),
+                job => return job,
+            }
+        }
+        None
+    }
+
+    fn accept(&self, outcome: Outcome) {
+        let progress = {
+            let mut session = self.lock();
+            session.accept(outcome);
+            session.progress()
+        };
+        self.changed.notify_all();
+        self.progress.show(progress);
+    }
+}
+
+/// Without it, the other threads would wait for ever for the job of one that panicked.
+struct EndsOnPanic<'a>(&'a Pool);
+
+impl Drop for EndsOnPanic<'_> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.0.lock().fail(Error::new(ErrorCode::TargetUnavailable, "A thread stopped while reading."));
+            self.0.changed.notify_all();
+        }
+    }
+}
