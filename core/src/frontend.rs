@@ -4,6 +4,7 @@
 //! [`Report`] through [`Overview`], a [`Query`] with its [`RowOrder`], [`KernelDetail`] or [`ObjectDetail`].
 //! [`Report::decoded`] gives an object's bytes again, and a [`Listing`] shows them as code.
 
+pub use crate::amd::descriptor::{DecodedDescriptor, DescriptorField};
 pub use crate::error::{Error, ErrorCode};
 pub use crate::job::*;
 pub use crate::limits::{Limit, Limits};

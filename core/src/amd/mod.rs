@@ -3,6 +3,7 @@
 pub mod assembly;
 pub mod bundle;
 pub mod code_object;
+pub mod descriptor;
 mod metadata;
 mod processor;
 mod symbols;

@@ -1,5 +1,6 @@
 //! The model: what was found, kept compactly, in file order.
 
+mod bulk;
 mod id;
 pub mod json;
 mod kernel;

@@ -10,8 +10,8 @@ use crate::source::{Checkpoint, Inputs, Meter, Span};
 /// The way to some decoded bytes. It is plain data, so any thread or worker with the inputs can follow it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Payload {
-    route: Route,
-    span: Span,
+    pub(super) route: Route,
+    pub(super) span: Span,
 }
 
 impl Payload {
@@ -75,9 +75,10 @@ impl Report {
     }
 }
 
-fn step_into(entry: &Entry, wanted: u64) -> Result<Step, Error> {
+pub(super) fn step_into(entry: &Entry, wanted: u64) -> Result<Step, Error> {
     let object = &entry.object;
-    let is_too_large = object.inspection == Inspection::Capacity && object.decoded_size.is_none();
+    let is_too_large =
+        object.inspection == Inspection::Capacity && entry.codec != Codec::Plain && !entry.codec.is_streamed();
     if entry.codec == Codec::Unreadable || is_too_large {
         let reason = format!("object {} cannot be decoded: {}", object.id, object.limitations.join("; "));
         return Err(Error::bad_option("object", reason));

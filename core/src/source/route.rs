@@ -53,7 +53,8 @@ impl Route {
     }
 }
 
-fn descend(space: Space<'_>, steps: &[Step], meter: &Meter, visit: &mut dyn FnMut(Space<'_>)) -> Read<()> {
+/// Gives `visit` the bytes that `steps` lead to from `space`.
+pub fn descend(space: Space<'_>, steps: &[Step], meter: &Meter, visit: &mut dyn FnMut(Space<'_>)) -> Read<()> {
     let Some((step, rest)) = steps.split_first() else {
         visit(space);
         return Ok(());

@@ -1,6 +1,7 @@
 //! One kernel or object in full, with the bytes that each figure came from.
 
 use super::Cell;
+use crate::amd::descriptor::DecodedDescriptor;
 use crate::prelude::*;
 use crate::report::rows::ParameterRow;
 use crate::report::{Entry, Id, KernelRef, Location, ObjectKind, Place, Report};
@@ -29,6 +30,7 @@ pub struct KernelDetail {
     pub figures: Vec<Figure>,
     pub parameters: Option<Vec<ParameterRow<'static>>>,
     pub parameter_bytes: Option<u32>,
+    pub descriptor: Option<DecodedDescriptor>,
     /// Its own, then those of its image.
     pub limitations: Vec<String>,
     /// Its own text if it is PTX, or else the same kernel's PTX in the same file.
@@ -104,6 +106,7 @@ impl KernelDetail {
             figures: kernel_figures(found),
             parameters: found.parameter_rows().map(|rows| rows.into_iter().map(owned).collect()),
             parameter_bytes: kernel.parameter_bytes,
+            descriptor: found.decoded_descriptor(),
             limitations: kernel
                 .limitations
                 .iter()

@@ -1,5 +1,6 @@
 //! Queries and their answers. Everything that a front end shows is decided here.
 
+mod bytes;
 mod cell;
 mod columns;
 mod detail;
@@ -9,6 +10,7 @@ mod query;
 mod short_names;
 mod table;
 
+pub use bytes::{HEX_LINE_BYTES, HexByte, HexLine, HexWindow};
 pub use cell::{Cell, Heading, Measure};
 pub use detail::{Figure, KernelDetail, ObjectDetail, PtxLink, PtxModule};
 pub use export::{csv, json_page};
