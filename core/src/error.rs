@@ -59,6 +59,12 @@ impl Error {
         Self::unavailable(message, path, "readable", reason)
     }
 
+    #[doc(hidden)]
+    pub fn unwritable(path: &str, reason: impl fmt::Display) -> Self {
+        let message = format!("{path} cannot be written to: {reason}. Choose another place, or make room there.");
+        Self::unavailable(message, path, "writable", reason)
+    }
+
     pub(crate) fn not_as_claimed(path: &str, format: impl fmt::Display, reason: &str) -> Self {
         let message = format!("{path} starts like {format} data, but {reason}. Download or build it again.");
         Self::unavailable(message, path, &format!("valid {format}"), reason)

@@ -1,5 +1,7 @@
 //! The subcommands, a file each.
 
+mod descriptor;
+mod extract;
 mod list;
 mod overview;
 mod report;
@@ -33,6 +35,12 @@ enum Command {
     /// List the kernels with their registers, memory and parameters
     #[command(after_help = list::KERNEL_EXAMPLES)]
     Kernels(list::Arguments),
+    /// Print the descriptors of AMDGPU kernels, as llvm-objdump does
+    #[command(after_help = descriptor::EXAMPLES)]
+    Descriptor(descriptor::Arguments),
+    /// Write the decoded images to a folder
+    #[command(after_help = extract::EXAMPLES)]
+    Extract(extract::Arguments),
     /// Print everything as JSON, which fatlens can open again
     #[command(after_help = report::EXAMPLES)]
     Report(report::Arguments),
@@ -48,6 +56,8 @@ impl CommandLine {
             Some(Command::Targets(arguments)) => list::run(Collection::Targets, arguments),
             Some(Command::Objects(arguments)) => list::run(Collection::Objects, arguments),
             Some(Command::Kernels(arguments)) => list::run(Collection::Kernels, arguments),
+            Some(Command::Descriptor(arguments)) => descriptor::run(arguments),
+            Some(Command::Extract(arguments)) => extract::run(arguments),
             Some(Command::Report(arguments)) => report::run(arguments),
             Some(Command::Schema) => schema::run(),
         }

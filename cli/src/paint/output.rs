@@ -36,6 +36,15 @@ impl Screen {
         }
     }
 
+    /// The same for code, whose tabs are kept.
+    pub fn write_code(&mut self, style: Style, text: &str) -> io::Result<()> {
+        for (index, piece) in text.split('\t').enumerate() {
+            self.out.write_all(if index == 0 { b"" } else { b"\t" })?;
+            self.write(style, piece)?;
+        }
+        Ok(())
+    }
+
     pub fn pad(&mut self, mut spaces: usize) -> io::Result<()> {
         while spaces > 0 {
             spaces -= self.out.write(&[b' '; 256][..spaces.min(256)])?;

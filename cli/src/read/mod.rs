@@ -12,14 +12,24 @@ use crate::arguments::Reading;
 use crate::exit::{Done, Failure};
 use files::Files;
 
+/// A report with its files, from which payloads can be decoded again.
+pub struct Opened {
+    /// It lives until the process ends, which is faster than freeing its rows one by one.
+    pub report: &'static Report,
+    pub files: Files,
+}
+
 impl Reading {
-    /// The report lives until the process ends, which is faster than freeing its rows one by one.
     pub fn read(&self, options: Options) -> Result<&'static Report, Error> {
+        Ok(self.open(options)?.report)
+    }
+
+    pub fn open(&self, options: Options) -> Result<Opened, Error> {
         let options = Options { limits: self.limits(), expected_digest: self.expected_sha256, ..options };
         let files = Files::find(&self.paths, &options.limits)?;
         let session = Session::new(files.inputs(), files.folder.clone(), options);
         let report = threads::run_to_end(session, &files, self.threads()).finish()?;
-        Ok(Box::leak(Box::new(report)))
+        Ok(Opened { report: Box::leak(Box::new(report)), files })
     }
 
     /// Applies `--strict` once the answer is printed. A closed pipe does not get a report past the gate.

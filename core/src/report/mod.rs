@@ -116,6 +116,14 @@ impl KernelRef<'_> {
         self.entry.object.id.child(self.ordinal)
     }
 
+    /// One line that tells it from the other kernels that a command prints.
+    pub fn heading(&self) -> String {
+        let object = &self.entry.object;
+        let (target, kind) = (object.target.as_deref().unwrap_or("unknown target"), object.kind);
+        let member = object.member.as_ref().map(|member| format!(", in {member}")).unwrap_or_default();
+        format!("{}  [{target} {kind}, kernel {}{member}]", self.kernel.name.demangled(), self.id())
+    }
+
     pub fn locate(&self, place: &Place) -> Location {
         place.locate(&self.entry.object.id, self.kernel.name.stored())
     }

@@ -156,6 +156,13 @@ impl Query {
         kernels
     }
 
+    /// What there is to extract: the GPU images that pass the filters, and containers only if asked for by kind.
+    pub fn images<'a>(&self, report: &'a Report) -> Vec<&'a Entry> {
+        let mut images = self.objects(report);
+        images.retain(|entry| entry.object.kind.is_gpu_image() || self.selection.kinds.contains(&entry.object.kind));
+        images
+    }
+
     /// The objects that pass the filters, in file order.
     pub fn objects<'a>(&self, report: &'a Report) -> Vec<&'a Entry> {
         let mut filter = Filter::new(self);

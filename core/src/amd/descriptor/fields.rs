@@ -205,6 +205,7 @@ pub const FIELDS: &[Field] = fields! {
     PROPERTIES[5, 1] "user_sgpr_flat_scratch_init", OWN_SCRATCH, Never, Flag, "not used: the hardware sets up scratch";
     PROPERTIES[6, 1] "user_sgpr_private_segment_size", ALL, Directive, Flag, "an SGPR has the scratch size";
     PROPERTIES[WAVE32_BIT, 1] "wavefront_size32", FROM_10, Directive, Flag, "waves have 32 lanes, not 64";
+    PROPERTIES[WAVE32_BIT, 1] "enable_wavefront_size32", GFX6_8, Never, Flag, "not used: these waves have 64 lanes";
     PROPERTIES[11, 1] "uses_dynamic_stack", ALL, DirectiveFromV5, Flag, "the stack may pass the fixed scratch size";
 
     PRELOAD[0, 7] "user_sgpr_kernarg_preload_length", ALL, DirectiveUnlessZero, Number, "dwords of arguments loaded into SGPRs";
