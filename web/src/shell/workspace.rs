@@ -6,8 +6,8 @@ use fatlens_worker::protocol::Stage;
 use fatlens_worker::questions::Summary;
 use yew::prelude::*;
 
-use super::{Header, PageState};
 use super::tab_bar::{TabList, tab_id};
+use super::{Header, PageState};
 use crate::engine::{use_answer, use_file};
 use crate::tabs;
 use crate::view_state::{Tab, ViewState, use_navigator};

@@ -42,7 +42,9 @@ pub fn OverviewTab(Props { overview, is_final }: &Props) -> Html {
                             <th>{ "Images" }</th>
                             <th class="number" title="Bytes in the file">{ "Stored" }</th>
                             <th class="number" title="Bytes once decompressed">{ "Decoded" }</th>
-                            <td />
+                            <td class="legend" aria-hidden="true">
+                                <span class="kind">{ "stored" }</span><span class="kind pale">{ "decoded" }</span>
+                            </td>
                         </tr>
                     </thead>
                     <tbody>{ for overview.targets.iter().map(target) }</tbody>
@@ -89,7 +91,7 @@ fn target(TargetBar { row, vendor, share }: &TargetBar) -> Html {
             { size(row.encoded_bytes) }
             { size(row.decoded_bytes) }
             <td class="bar" data-kind={colour.to_string()} aria-hidden="true">
-                <div style={width(f64::from(*share))} title="Decoded size; the solid part is the stored size">
+                <div style={width(f64::from(*share))}>
                     { stored.map(|stored| html! { <div style={width(stored)} /> }) }
                 </div>
             </td>

@@ -12,9 +12,11 @@ use super::VirtualList;
 
 const ROW_HEIGHT: u32 = 24;
 /// Widths are in characters, padding included.
-const PADDING: usize = 3;
+const PADDING: usize = 2;
 const WIDEST_WORD: usize = 30;
 const NARROWEST_NAME: usize = 30;
+/// A shorter bar would look like a speck.
+const SMALLEST_SHARE_PERCENT: u8 = 5;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -67,8 +69,9 @@ fn needed_width(table: &Table, column: usize) -> usize {
         return NARROWEST_NAME;
     }
     let cells = table.rows.iter().map(|row| row.cells[column].display().chars().count());
-    let title_with_arrow = heading.title.chars().count() + 2;
-    cells.fold(title_with_arrow, usize::max).min(WIDEST_WORD) + PADDING
+    // Letters are wider than the digit that is the unit, and a kind has a swatch.
+    let allowance = if heading.field == "kind" { 3 } else { usize::from(heading.measure == Measure::Word) };
+    (cells.max().unwrap_or(0) + allowance).max(heading.title.chars().count()).min(WIDEST_WORD) + PADDING
 }
 
 /// Clicks go round three orders: the more telling direction, the other, and the file's.
@@ -86,8 +89,8 @@ fn header(heading: &Heading, props: &Props) -> Html {
             data-field={heading.field.to_string()}
             aria-sort={descending.map(|descending| if descending { "descending" } else { "ascending" })}>
             <button title={heading.help.to_string()} onclick={props.on_sort.reform(move |_| next.clone())}>
-                { &*heading.title }
-                <span aria-hidden="true">{ descending.map(|descending| if descending { " ↓" } else { " ↑" }) }</span>
+                <span>{ &*heading.title }</span>
+                <span aria-hidden="true">{ descending.map(|descending| if descending { "↓" } else { "↑" }) }</span>
             </button>
         </div>
     }
@@ -109,15 +112,16 @@ fn row_cells(row: &TableRow, headings: &[Heading]) -> Html {
             matches!(cell, Cell::Unknown | Cell::Number(0)).then_some("muted"),
             kind.is_some().then_some("kind"),
         );
-        let share = cell.as_number().filter(|&number| number > 0).zip(heading.largest);
+        let share = cell.as_number().zip(heading.largest).map(|(number, largest)| number as f64 / largest as f64);
+        let percent = share.map(|share| (share * 100.0) as u8).filter(|&percent| percent >= SMALLEST_SHARE_PERCENT);
         html! {
             <div role="gridcell" {class} {title} data-field={heading.field.to_string()} data-kind={kind}>
                 if index == 0 && row.has_gap {
                     <span class="caution" role="img" aria-label="Not read completely" title="Not read completely">{ "⚠ " }</span>
                 }
                 { text }
-                if let Some((number, largest)) = share {
-                    <span class="share" style={format!("--share:{}", (number as f64 / largest as f64 * 100.0) as u8)} />
+                if let Some(percent) = percent {
+                    <span class="share" style={format!("--share:{percent}")} />
                 }
             </div>
         }
