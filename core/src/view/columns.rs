@@ -2,7 +2,6 @@
 
 use super::query::Collection;
 use super::{Cell, Heading, Measure};
-use crate::prelude::*;
 use crate::report::{Entry, KernelRef, ObjectKind, TargetRow};
 
 /// One row of any collection.
