@@ -1,6 +1,8 @@
 //! Sets up, builds, serves and tests fatlens. Each task first installs what it lacks.
 
 mod checks;
+mod compare;
+mod corpus;
 mod dist;
 mod inline;
 mod serve;
@@ -36,6 +38,11 @@ enum Task {
     Lint,
     /// Run everything that CI runs
     Test,
+    /// Compare every figure with NVIDIA's and LLVM's tools on shipped libraries (downloads 1.3 GB)
+    Compare {
+        /// Only the packages whose names contain one of these
+        names: Vec<String>,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -48,5 +55,6 @@ fn main() -> anyhow::Result<()> {
         Task::Serve { dev, port } => serve::forever(&dist::build(&shell, finish(dev))?, port),
         Task::Lint => checks::lint(&shell),
         Task::Test => checks::all(&shell),
+        Task::Compare { names } => compare::run(&shell, &names),
     }
 }

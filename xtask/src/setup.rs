@@ -96,7 +96,7 @@ pub fn target_dir(shell: &Shell) -> PathBuf {
 }
 
 /// Links are resolved, so that checkouts can share one folder: conda records absolute paths.
-fn tools_dir(shell: &Shell) -> PathBuf {
+pub fn tools_dir(shell: &Shell) -> PathBuf {
     let tools = shell.current_dir().join(".tools");
     tools.read_link().map_or(tools, |target| shell.current_dir().join(target))
 }
@@ -111,7 +111,7 @@ fn rustup_adds_wasm(shell: &Shell) -> bool {
 }
 
 /// Installs `packages` from conda-forge in `.tools/name` unless they are there, and puts them on PATH.
-fn conda(shell: &Shell, name: &str, packages: &[&str]) -> Result<()> {
+pub fn conda(shell: &Shell, name: &str, packages: &[&str]) -> Result<()> {
     let prefix = tools_dir(shell).join(name);
     let programs = prefix.join("bin");
     if !programs.exists() {
@@ -124,7 +124,7 @@ fn conda(shell: &Shell, name: &str, packages: &[&str]) -> Result<()> {
     prepend_path(shell, &programs)
 }
 
-fn is_on_path(shell: &Shell, program: &str) -> bool {
+pub fn is_on_path(shell: &Shell, program: &str) -> bool {
     which::which_in(program, shell.var_os("PATH"), shell.current_dir()).is_ok()
 }
 

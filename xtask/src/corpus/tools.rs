@@ -1,0 +1,46 @@
+//! NVIDIA's and LLVM's own readers.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::setup;
+
+/// Neither release reads everything: 13.2 refuses old targets, and 12.4 does not know new ones.
+pub struct Cuobjdump {
+    pub current: PathBuf,
+    pub old: PathBuf,
+}
+
+pub fn cuobjdump(shell: &Shell) -> Result<Cuobjdump> {
+    let install = |version: &str| {
+        let name = format!("cuobjdump-{version}");
+        let packages = [format!("cuda-cuobjdump={version}"), format!("cuda-nvdisasm={version}")];
+        setup::conda(&shell.clone(), &name, &packages.each_ref().map(String::as_str))
+            .with_context(|| format!("install cuobjdump {version} from conda-forge"))?;
+        anyhow::Ok(setup::tools_dir(shell).join(name).join("bin/cuobjdump"))
+    };
+    Ok(Cuobjdump { current: install("13.2")?, old: install("12.4")? })
+}
+
+/// Makes sure that LLVM 22's tools and the unpackers are on PATH.
+pub fn llvm(shell: &Shell) -> Result<()> {
+    let programs = ["llvm-readelf-22", "llvm-objdump-22", "clang-offload-bundler-22", "zstd", "unzip"];
+    let packages = ["llvm-22", "clang-tools-22", "zstd", "unzip"];
+    let is_ready = || programs.iter().all(|program| setup::is_on_path(shell, program));
+    let is_root = || cmd!(shell, "id -u").quiet().read().is_ok_and(|id| id == "0");
+    if !is_ready() && setup::is_on_path(shell, "apt-get") && is_root() {
+        cmd!(shell, "apt-get update -qq").run()?;
+        cmd!(shell, "apt-get install -qq -y --no-install-recommends {packages...}")
+            .env("DEBIAN_FRONTEND", "noninteractive")
+            .run()?;
+    }
+    ensure!(
+        is_ready(),
+        "{} must be on PATH (Debian: `sudo apt-get install {}`)",
+        programs.join(", "),
+        packages.join(" ")
+    );
+    Ok(())
+}
