@@ -42,8 +42,9 @@ impl<'a> Qualifiers<'a> {
         let (mut qualifiers, mut is_pointer) = (Self::default(), false);
         while let Some(word) = cursor.directive() {
             match word {
-                // After `.ptr`, the alignment is the pointee's, and moves nothing.
-                b"align" => qualifiers.align = cursor.number().filter(|_| !is_pointer).unwrap_or(qualifiers.align),
+                // After the type, ptxas takes an alignment as the pointee's, even without `.ptr`. It moves nothing.
+                b"align" if is_pointer || qualifiers.scalar.is_some() => _ = cursor.number(),
+                b"align" => qualifiers.align = cursor.number().unwrap_or(qualifiers.align),
                 b"ptr" => is_pointer = true,
                 b"global" | b"shared" | b"const" | b"local" if is_pointer => {}
                 b"v2" | b"v4" | b"v8" => qualifiers.lanes = Some((word[1] - b'0').into()),
