@@ -225,7 +225,7 @@ impl Session {
     pub fn progress(&self) -> Progress {
         let phase = match self.store.object_count {
             _ if self.is_done() => Phase::Done,
-            _ if self.done_bytes >= self.total_bytes => Phase::Hashing,
+            _ if self.done_bytes >= self.total_bytes && self.unhashed.is_none() => Phase::Hashing,
             0 => Phase::Finding,
             _ => Phase::Reading,
         };
