@@ -12,7 +12,7 @@ use super::output::Screen;
 use super::style;
 
 const GAP: usize = 2;
-/// A name is cut shorter than this only when no other column can go.
+/// A name is cut shorter than this, or than two fifths of the line, only when no other column can go.
 const READABLE_NAME: usize = 28;
 
 pub struct Column {
@@ -58,7 +58,8 @@ impl Grid {
 
     pub fn fit(&mut self, room: Option<usize>) {
         let Some(room) = room.filter(|&room| self.width() > room) else { return };
-        while self.width_with_names_at(READABLE_NAME) > room && self.shown().count() > 1 {
+        let readable = READABLE_NAME.max(room / 5 * 2);
+        while self.width_with_names_at(readable) > room && self.shown().count() > 1 {
             let shown = self.columns.iter_mut().filter(|column| column.is_shown);
             if let Some(column) = shown.rev().min_by_key(|column| column.need) {
                 column.is_shown = false;
