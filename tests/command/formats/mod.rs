@@ -1,0 +1,8 @@
+//! What the report says of inputs that differ from a valid one in one thing.
+
+mod containers;
+mod cubins;
+mod limits;
+mod ptx;
+mod saved;
+mod targets;

@@ -1,0 +1,53 @@
+use serde_json::json;
+
+use crate::build::fatbin::{ZLIB, ZSTD, ptx_and_cubin};
+use crate::build::ptx::Ptx;
+use crate::harness::*;
+
+#[test]
+fn a_saved_report_answers_without_its_binary() {
+    let answers = |input: &Input| {
+        let mut overview = input.run("--json").json();
+        overview.as_object_mut().unwrap().retain(|field, _| !["artifact", "is_saved"].contains(&field.as_str()));
+        json!([input.run("kernels --json").json(), input.run("report --ptx-text").json(), overview])
+    };
+    let binary = Input::new(ptx_and_cubin(ZSTD));
+    let (from_binary, saved) = (answers(&binary), Input::new(binary.report_with("--ptx-text").to_string()));
+    drop(binary);
+    assert_eq!(answers(&saved), from_binary);
+
+    let text = Ptx::default().text();
+    let artifacts = &saved.run("report --ptx-text").json()["ptx_artifacts"];
+    assert_has(artifacts, json!([{"text": text, "sha256": sha256(&text)}]));
+}
+
+#[test]
+fn a_saved_report_that_does_not_hold_together_is_refused_by_field() {
+    let report = Input::new(ptx_and_cubin(ZSTD)).report_with("--ptx-text");
+    let (first, second) = (&report["objects"][0]["id"], &report["objects"][1]["id"]);
+    for (pointer, value, field) in [
+        ("/objects/1/id", first.clone(), "objects[1].id"),
+        ("/kernels/0/location/container_id", second.clone(), "kernels[0].location.container_id"),
+        ("/objects/0/location/container_id", second.clone(), "objects[0].location.container_id"),
+        ("/kernels/1/location/offset", json!(1 << 20), "kernels[1].location"),
+        ("/objects/0/location/size", json!(1 << 20), "objects[0].location"),
+        ("/ptx_artifacts/0/text", json!(Ptx::default().text().replace("ret", "brk")), "ptx_artifacts[0].text"),
+        ("/format_version", json!(2), "format_version"),
+    ] {
+        let mut changed = report.clone();
+        *changed.pointer_mut(pointer).unwrap() = value;
+        let error = Input::new(changed.to_string()).run("report").error(2, "invalid_request");
+        assert_eq!(error["details"]["field"], field);
+    }
+}
+
+#[test]
+fn a_saved_report_pairs_only_with_its_own_binary() {
+    let (binary, other) = (Input::new(ptx_and_cubin(ZSTD)), Input::new(ptx_and_cubin(ZLIB)));
+    let report = binary.report();
+    let saved = Input::new(report.to_string());
+    assert_eq!(fatlens(&["report", &saved.path, &binary.path]).json(), report);
+    assert_eq!(fatlens(&["report", &binary.path, &saved.path]).json(), report);
+    let error = fatlens(&["report", &saved.path, &other.path]).error(2, "invalid_request");
+    assert_eq!(error["details"]["field"], "artifact.sha256");
+}

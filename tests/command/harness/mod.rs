@@ -1,0 +1,9 @@
+//! Runs the command and checks its JSON.
+
+mod input;
+mod json;
+mod run;
+
+pub use input::{Input, SAMPLES, sha256};
+pub use json::{assert_has, assert_mentions, column, find, rows};
+pub use run::{Run, command, fatlens};
