@@ -176,7 +176,6 @@ impl Checks<'_> {
             self.equal(Aspect::CodeBytes, ours.code_bytes, theirs.code_bytes);
         }
         self.tally.explain(Explanation::ReservedBits, theirs.has_odd_bits.into());
-        self.tally.explain(Explanation::DataFollows, reference.data_follows_descriptor.into());
         self.equal(Aspect::OddBits, ours.has_odd_bits, theirs.has_odd_bits);
         // Two missing blocks must not pass as equal.
         let printed = ours.descriptor.as_deref().unwrap_or("no block");

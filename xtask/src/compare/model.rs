@@ -73,8 +73,6 @@ pub struct Reference {
     pub kernel: Kernel,
     /// A cubin kernel's own stack frame.
     pub frame_bytes: Option<u64>,
-    /// Whether LLVM took the data after the descriptor for a part of it.
-    pub data_follows_descriptor: bool,
 }
 
 #[derive(Debug, Default)]

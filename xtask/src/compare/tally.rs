@@ -39,7 +39,6 @@ pub enum Explanation {
     SpillsUnknown,
     PtxWithoutCubin,
     ReservedBits,
-    DataFollows,
     SizelessSymbol,
     Sycl,
 }
@@ -55,7 +54,6 @@ impl Explanation {
             Self::SpillsUnknown => "kernels with a frame and no spill marks, where fatlens says unknown",
             Self::PtxWithoutCubin => "PTX kernels with no cubin in their fatbin to check the parameters against",
             Self::ReservedBits => "descriptors that LLVM refuses for reserved bits, equal once those are cleared",
-            Self::DataFollows => "descriptors that LLVM refuses as data follows them, equal once that is cut off",
             Self::SizelessSymbol => "AMD kernels whose symbol has size 0, where fatlens measures the code",
             Self::Sycl => "SYCL images, which fatlens lists as unsupported",
         }
