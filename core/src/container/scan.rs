@@ -38,6 +38,8 @@ pub struct Scanner<'a> {
     /// Nothing before it is looked at, or becomes part of a unit.
     floor: u64,
     pub position: u64,
+    /// Whether the bytes are known to end early, so that a unit may run past their end.
+    pub is_cut: bool,
     buffer: Vec<u8>,
     /// Offsets in the current chunk that start with a signature, last first.
     candidates: Vec<(u64, Check)>,
@@ -57,7 +59,7 @@ impl<'a> Scanner<'a> {
     pub fn new(space: Space<'a>, span: Span, limits: &Limits) -> Self {
         let effort_left = span.size.saturating_mul(EFFORT).saturating_add(64 << 20).into();
         let (floor, position, buffer, candidates) = (span.offset, span.offset, Vec::new(), Vec::new());
-        Self { space: space.until(span.end()), limits: *limits, floor, position, buffer, candidates, effort_left }
+        Self { space: space.until(span.end()), limits: *limits, floor, position, is_cut: false, buffer, candidates, effort_left }
     }
 
     pub fn step(&mut self) -> Step {
@@ -108,7 +110,7 @@ impl<'a> Scanner<'a> {
     fn is_sound(&self, unit: &FoundUnit) -> bool {
         let is_damaged =
             |entry: &FoundEntry| entry.fault.as_ref().is_some_and(|fault| fault.state == Inspection::Malformed);
-        let is_cut = unit.span.end() == self.space.size()
+        let is_cut = self.is_cut && unit.span.end() == self.space.size()
             && unit.entries.iter().any(|entry| entry.target.is_some() || entry.kind.is_container());
         unit.entries.iter().any(|entry| entry.kind != ObjectKind::Host)
             && (is_cut || !unit.entries.iter().any(is_damaged))

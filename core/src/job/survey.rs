@@ -234,6 +234,7 @@ impl Surveyor<'_, '_> {
     fn scan(&mut self, span: Span) {
         let origin = Origin { found_by_scanning: true, ..Origin::of(self.scope) };
         let (mut scanner, mut credited) = (Scanner::new(self.scope.space, span, &self.limits), span.offset);
+        scanner.is_cut = !self.survey.gaps.is_empty() && span.end() == self.scope.space.size();
         while !self.walk.is_spent() {
             match scanner.step() {
                 Step::Found(unit) => {
@@ -284,7 +285,7 @@ impl Surveyor<'_, '_> {
             scope
                 .space
                 .require(member.stored, "a member")
-                .unwrap_or_else(|fault| self.add_gap(malformed!("it is cut short: {}", fault.message)));
+                .unwrap_or_else(|fault| self.add_gap(fault));
             let path =
                 scope.member.as_ref().map_or_else(|| member.path.clone(), |outer| format!("{outer}/{}", member.path));
             let entry = FoundEntry {

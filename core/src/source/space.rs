@@ -160,5 +160,5 @@ pub fn room_for(buffer: &mut Vec<u8>, size: u64) -> Read<&mut [u8]> {
 }
 
 fn cut_short(span: Span, remaining: u64, what: &str) -> crate::fault::Fault {
-    malformed!("{what} at offset {:#x} needs {} bytes, and {remaining} remain", span.offset, span.size)
+    malformed!("{what} at offset {:#x} is cut short: it needs {} bytes, and {remaining} remain", span.offset, span.size)
 }

@@ -1,0 +1,6 @@
+//! Tests that call the core directly, because they read thousands of inputs or need its byte-level answers.
+
+mod descriptors;
+mod packages;
+mod scanning;
+mod support;
