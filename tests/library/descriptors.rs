@@ -23,7 +23,8 @@ fn directives(decoded: &DecodedDescriptor) -> Vec<&str> {
 
 fn agrees_with_llvm(processor: &str, machine: u8) {
     let expected = String::from_utf8(sample(&format!("amd/expected/descriptors/{processor}.txt"))).unwrap();
-    let (base_lines, changes): (Vec<_>, Vec<_>) = expected.lines().map(|line| line.split_once('\t').unwrap()).partition(|(key, _)| *key == "base");
+    let (base_lines, changes): (Vec<_>, Vec<_>) =
+        expected.lines().map(|line| line.split_once('\t').unwrap()).partition(|(key, _)| *key == "base");
     let base_lines: Vec<&str> = base_lines.into_iter().map(|(_, line)| line).collect();
     let base_bits = if processor.len() == "gfx1030".len() { vec![WAVE32] } else { vec![] };
     let base = decode(machine, &base_bits);
@@ -31,7 +32,8 @@ fn agrees_with_llvm(processor: &str, machine: u8) {
     assert_eq!(changes.len(), 516);
 
     for (bits, answer) in changes {
-        let decoded = decode(machine, &[base_bits.clone(), bits.split(',').map(|bit| bit.parse().unwrap()).collect()].concat());
+        let decoded =
+            decode(machine, &[base_bits.clone(), bits.split(',').map(|bit| bit.parse().unwrap()).collect()].concat());
         let is_refused = answer == "refused";
         assert_eq!(decoded.fields.iter().any(|field| field.is_odd), is_refused, "{processor}, bits {bits}");
         assert_eq!(decoded.block[0].starts_with("; odd bits"), is_refused, "{processor}, bits {bits}");
@@ -48,7 +50,16 @@ macro_rules! generations {
         $(#[test] fn $processor() { agrees_with_llvm(stringify!($processor), $machine); })*
     };
 }
-generations!(gfx803 = 0x2a, gfx906 = 0x2f, gfx90a = 0x3f, gfx942 = 0x4c, gfx1030 = 0x36, gfx1100 = 0x41, gfx1201 = 0x4e, gfx1250 = 0x49);
+generations!(
+    gfx803 = 0x2a,
+    gfx906 = 0x2f,
+    gfx90a = 0x3f,
+    gfx942 = 0x4c,
+    gfx1030 = 0x36,
+    gfx1100 = 0x41,
+    gfx1201 = 0x4e,
+    gfx1250 = 0x49
+);
 
 #[test]
 fn every_sample_block_is_llvms_or_names_the_odd_bits() {
@@ -57,7 +68,8 @@ fn every_sample_block_is_llvms_or_names_the_odd_bits() {
         let file = file.unwrap();
         let Some(name) = file.file_name().to_str().unwrap().strip_suffix(".txt").map(String::from) else { continue };
         let expected = std::fs::read_to_string(file.path()).unwrap();
-        for decoded in read(&sample(&format!("amd/{name}"))).kernels().filter_map(|kernel| kernel.decoded_descriptor()) {
+        for decoded in read(&sample(&format!("amd/{name}"))).kernels().filter_map(|kernel| kernel.decoded_descriptor())
+        {
             if name.contains("clang19") {
                 assert!(expected.contains("reserved bits in range (9:6) set"));
                 assert!(decoded.block[0].contains("RSRC1 6-9"), "{}", decoded.block[0]);

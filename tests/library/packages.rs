@@ -34,7 +34,8 @@ pub fn tar(files: Files) -> Vec<u8> {
 }
 
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::GzBuilder::new().filename("name").comment("note").write(Vec::new(), flate2::Compression::fast());
+    let mut encoder =
+        flate2::GzBuilder::new().filename("name").comment("note").write(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
 }
@@ -51,7 +52,9 @@ fn holds(package: &[u8], bare: &[&[u8]], paths: &[&str]) -> Report {
     assert_eq!(members(&report), paths);
     let images: Vec<_> = report.entries.iter().filter(|entry| entry.object.kind.is_gpu_image()).collect();
     let mut digests = Vec::new();
-    report.each_decoded(&images, &vec![package], &mut |_, bytes| digests.push(Some(Digest::of(bytes.unwrap())))).unwrap();
+    report
+        .each_decoded(&images, &vec![package], &mut |_, bytes| digests.push(Some(Digest::of(bytes.unwrap()))))
+        .unwrap();
     assert_eq!(digests, images.iter().map(|image| image.object.sha256).collect::<Vec<_>>());
     let last = images.last().unwrap();
     assert_eq!(Some(Digest::of(&report.decoded(last, &vec![package]).unwrap())), last.object.sha256);
@@ -83,7 +86,8 @@ fn every_kind_of_package_gives_the_bare_figures() {
 fn a_zip64_directory_is_found_behind_70000_members() {
     let cubin = sample("nvidia/tiny_sm120a.cubin");
     let names: Vec<String> = (0..70_000).map(|index| index.to_string()).collect();
-    let files: Vec<(&str, &[u8])> = names.iter().map(|name| (name.as_str(), &[][..])).chain([("last", &cubin[..])]).collect();
+    let files: Vec<(&str, &[u8])> =
+        names.iter().map(|name| (name.as_str(), &[][..])).chain([("last", &cubin[..])]).collect();
     holds(&zip_with(&files, SimpleFileOptions::default().compression_method(Stored)), &[&cubin], &["last"]);
 }
 
@@ -96,7 +100,10 @@ fn packages_nest() {
     holds(&zip(&[("lib/libdemo.a", &archive)]), &[&archive], &[&paths[0], &paths[1]]);
 
     let payload = zstd(&tar(&[("lib/libtwo.so", &library)]));
-    let conda = zip_with(&[("metadata.json", b"{}"), ("pkg-x.tar.zst", &payload)], SimpleFileOptions::default().compression_method(Stored));
+    let conda = zip_with(
+        &[("metadata.json", b"{}"), ("pkg-x.tar.zst", &payload)],
+        SimpleFileOptions::default().compression_method(Stored),
+    );
     holds(&conda, &[&library], &["pkg-x.tar.zst/lib/libtwo.so"]);
     holds(&gzip(&library), &[&library], &[]);
 }
@@ -128,7 +135,8 @@ fn bsd_and_msvc_archives_name_their_members() {
     let bsd = ar_member("#1/32", &[format!("{name:\0<32}").as_bytes(), &object].concat());
     holds(&[b"!<arch>\n", &bsd[..]].concat(), &[&object], &[name]);
     let names = ar_member("//", format!("odd\0{name}\0").as_bytes());
-    let msvc = [b"!<arch>\n".to_vec(), ar_member("/", b"index"), ar_member("/", b"again"), names, ar_member("/4", &object)];
+    let msvc =
+        [b"!<arch>\n".to_vec(), ar_member("/", b"index"), ar_member("/", b"again"), names, ar_member("/4", &object)];
     holds(&msvc.concat(), &[&object], &[name]);
 }
 
@@ -159,7 +167,8 @@ fn a_compression_that_is_not_read_is_named() {
     let error = try_read(xz, Options::default()).err().unwrap();
     assert!(error.code == ErrorCode::UnsupportedTarget && error.message.contains("compressed with xz"), "{error}");
 
-    let mut package = zip(&[("old.so", b"data"), ("data.tar.xz", xz), ("k.cubin", &sample("nvidia/tiny_sm120a.cubin"))]);
+    let mut package =
+        zip(&[("old.so", b"data"), ("data.tar.xz", xz), ("k.cubin", &sample("nvidia/tiny_sm120a.cubin"))]);
     let method = position(&package, b"PK\x01\x02") + 10;
     put(&mut package, method, &[12]);
     let report = read(&package);

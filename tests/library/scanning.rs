@@ -21,7 +21,15 @@ fn host(sections: &[(&str, &[u8])]) -> Vec<u8> {
 
 #[test]
 fn every_kind_of_unit_is_found_in_plain_data_at_any_offset() {
-    let names = ["nvidia/tiny_concat.fatbin", "nvidia/kernels_sm80.ptx", "nvidia/features_sm100f.cubin", "amd/plain.hipfb", "amd/ccob1.hipfb", "amd/ccob2-zlib.hipfb", "amd/v5-gfx90a.hsaco"];
+    let names = [
+        "nvidia/tiny_concat.fatbin",
+        "nvidia/kernels_sm80.ptx",
+        "nvidia/features_sm100f.cubin",
+        "amd/plain.hipfb",
+        "amd/ccob1.hipfb",
+        "amd/ccob2-zlib.hipfb",
+        "amd/v5-gfx90a.hsaco",
+    ];
     for name in names {
         let blob = sample(name);
         // The last offsets put the magic across the end of the scanner's first chunk.
@@ -35,9 +43,19 @@ fn every_kind_of_unit_is_found_in_plain_data_at_any_offset() {
 
 #[test]
 fn a_stray_magic_gives_no_row() {
-    let starts = ["nvidia/kernels_lz4.fatbin", "amd/plain.hipfb", "amd/ccob3.hipfb", "nvidia/tiny_sm120a.cubin"].map(|name| sample(name)[..24].to_vec());
-    let others = [&b"\x28\xb5\x2f\xfd"[..], b"\x10\xff\x10\xad", b".version 8.0\n.target sm_%d\n", b".version 8.0\n.target sm_80\n\0"];
-    let strays = starts.iter().map(Vec::as_slice).chain(others).flat_map(|magic| [[magic, &[0; 200]].concat(), [magic, &[0x5a; 200]].concat()]);
+    let starts = ["nvidia/kernels_lz4.fatbin", "amd/plain.hipfb", "amd/ccob3.hipfb", "nvidia/tiny_sm120a.cubin"]
+        .map(|name| sample(name)[..24].to_vec());
+    let others = [
+        &b"\x28\xb5\x2f\xfd"[..],
+        b"\x10\xff\x10\xad",
+        b".version 8.0\n.target sm_%d\n",
+        b".version 8.0\n.target sm_80\n\0",
+    ];
+    let strays = starts
+        .iter()
+        .map(Vec::as_slice)
+        .chain(others)
+        .flat_map(|magic| [[magic, &[0; 200]].concat(), [magic, &[0x5a; 200]].concat()]);
     let report = read(&host(&[(".rodata", &strays.flatten().collect::<Vec<u8>>())]));
     assert_eq!((report.entries.len(), Overview::of(&report).finding), (0, Finding::NoGpuCode));
 }
@@ -72,7 +90,12 @@ fn damage_between_units_loses_neither_neighbour() {
         let unit = sample(name);
         let report = read(&host(&[(section, &[&unit[..], &[0xee; 40], &unit[..]].concat())]));
         assert_eq!(figures(&report), [figures(&read(&unit)), figures(&read(&unit))].concat());
-        let damaged: Vec<_> = report.entries.iter().filter(|entry| entry.object.inspection.is_gap()).map(|entry| (entry.object.kind, entry.object.encoded_size)).collect();
+        let damaged: Vec<_> = report
+            .entries
+            .iter()
+            .filter(|entry| entry.object.inspection.is_gap())
+            .map(|entry| (entry.object.kind, entry.object.encoded_size))
+            .collect();
         assert_eq!(damaged, [(ObjectKind::NativeSection, 40)]);
     }
 }
@@ -96,16 +119,30 @@ fn ascend_kernels_are_the_global_functions() {
     let mut image = Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
     let text = image.add_section(Vec::new(), b".text".to_vec(), SectionKind::Text);
     image.append_section_data(text, &[1; 96], 4);
-    for (name, value, size, weak) in [("add_mix_aiv", 0, 40, false), ("helper", 40, 8, true), ("add_mix_aic", 48, 48, false)] {
+    for (name, value, size, weak) in
+        [("add_mix_aiv", 0, 40, false), ("helper", 40, 8, true), ("add_mix_aic", 48, 48, false)]
+    {
         let (kind, scope, section) = (SymbolKind::Text, SymbolScope::Dynamic, SymbolSection::Section(text));
-        image.add_symbol(Symbol { name: name.into(), value, size, kind, scope, weak, section, flags: SymbolFlags::None });
+        image.add_symbol(Symbol {
+            name: name.into(),
+            value,
+            size,
+            kind,
+            scope,
+            weak,
+            section,
+            flags: SymbolFlags::None,
+        });
     }
     let mut image = image.write().unwrap();
     put(&mut image, 18, &0x1029u16.to_le_bytes());
     let library = host(&[(".ascend.kernel.ascend910b1.demo", &[&[1; 20], &image[..]].concat())]);
     for (file, chip) in [(image, None), (library, Some("ascend910b1"))] {
         let report = read(&file);
-        let kernels: Vec<_> = report.kernels().map(|found| (found.kernel.name.stored(), found.kernel.code_bytes, found.entry.object.target.as_deref())).collect();
+        let kernels: Vec<_> = report
+            .kernels()
+            .map(|found| (found.kernel.name.stored(), found.kernel.code_bytes, found.entry.object.target.as_deref()))
+            .collect();
         assert_eq!(kernels, [("add_mix_aiv", Some(40), chip), ("add_mix_aic", Some(48), chip)]);
         assert!(!report.coverage().is_partial());
     }

@@ -29,7 +29,8 @@ pub fn figures(report: &Report) -> Vec<String> {
 
 /// The members that hold kernels.
 pub fn members(report: &Report) -> Vec<String> {
-    let mut paths: Vec<String> = report.kernels().filter_map(|found| Some(found.entry.object.member.as_deref()?.to_owned())).collect();
+    let mut paths: Vec<String> =
+        report.kernels().filter_map(|found| Some(found.entry.object.member.as_deref()?.to_owned())).collect();
     paths.dedup();
     paths
 }

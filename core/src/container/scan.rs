@@ -59,7 +59,16 @@ impl<'a> Scanner<'a> {
     pub fn new(space: Space<'a>, span: Span, limits: &Limits) -> Self {
         let effort_left = span.size.saturating_mul(EFFORT).saturating_add(64 << 20).into();
         let (floor, position, buffer, candidates) = (span.offset, span.offset, Vec::new(), Vec::new());
-        Self { space: space.until(span.end()), limits: *limits, floor, position, is_cut: false, buffer, candidates, effort_left }
+        Self {
+            space: space.until(span.end()),
+            limits: *limits,
+            floor,
+            position,
+            is_cut: false,
+            buffer,
+            candidates,
+            effort_left,
+        }
     }
 
     pub fn step(&mut self) -> Step {
@@ -110,7 +119,8 @@ impl<'a> Scanner<'a> {
     fn is_sound(&self, unit: &FoundUnit) -> bool {
         let is_damaged =
             |entry: &FoundEntry| entry.fault.as_ref().is_some_and(|fault| fault.state == Inspection::Malformed);
-        let is_cut = self.is_cut && unit.span.end() == self.space.size()
+        let is_cut = self.is_cut
+            && unit.span.end() == self.space.size()
             && unit.entries.iter().any(|entry| entry.target.is_some() || entry.kind.is_container());
         unit.entries.iter().any(|entry| entry.kind != ObjectKind::Host)
             && (is_cut || !unit.entries.iter().any(is_damaged))

@@ -282,10 +282,7 @@ impl Surveyor<'_, '_> {
             if found > self.limits.entries {
                 continue;
             }
-            scope
-                .space
-                .require(member.stored, "a member")
-                .unwrap_or_else(|fault| self.add_gap(fault));
+            scope.space.require(member.stored, "a member").unwrap_or_else(|fault| self.add_gap(fault));
             let path =
                 scope.member.as_ref().map_or_else(|| member.path.clone(), |outer| format!("{outer}/{}", member.path));
             let entry = FoundEntry {
