@@ -1,11 +1,10 @@
 //! One kernel or object in full, with the bytes that each figure came from.
 
-use super::Cell;
+use super::{Cell, PtxLink};
 use crate::amd::descriptor::DecodedDescriptor;
 use crate::prelude::*;
 use crate::report::rows::ParameterRow;
-use crate::report::{Entry, Id, KernelRef, Location, ObjectKind, Place, Report};
-use crate::target::Target;
+use crate::report::{Id, KernelRef, Location, ObjectKind, Place, Report};
 use crate::words::{grouped, listed};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -35,14 +34,8 @@ pub struct KernelDetail {
     pub limitations: Vec<String>,
     /// Its own text if it is PTX, or else the same kernel's PTX in the same file.
     pub ptx: Option<PtxLink>,
-}
-
-/// A place in a PTX module.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct PtxLink {
-    pub object: Id,
-    pub target: Option<String>,
-    pub offset: u64,
+    /// For machine code, shell commands that disassemble it.
+    pub disassembly: Option<[String; 2]>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -52,17 +45,6 @@ pub struct ObjectDetail {
     pub kernel_count: usize,
     pub figures: Vec<Figure>,
     pub limitations: Vec<String>,
-}
-
-/// A module that the code viewer can open.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct PtxModule {
-    pub object: Id,
-    pub target: Option<String>,
-    pub member: Option<String>,
-    pub source_name: Option<String>,
-    pub bytes: u64,
-    pub kernel_count: usize,
 }
 
 /// Collects the figures that are known.
@@ -90,10 +72,6 @@ impl KernelDetail {
             let ParameterRow { ordinal, name, offset, size, type_name, kind, hidden } = row;
             ParameterRow { ordinal, name, offset, size, type_name: own(type_name), kind: own(kind), hidden }
         };
-        let link = |ptx: KernelRef<'_>| {
-            let object = &ptx.entry.object;
-            PtxLink { object: object.id.clone(), target: object.target.clone(), offset: ptx.kernel.place.span.offset }
-        };
         Some(Self {
             id: id.clone(),
             object_id: object.id.clone(),
@@ -113,42 +91,9 @@ impl KernelDetail {
                 .map(Cow::to_string)
                 .chain(object.limitations.iter().cloned())
                 .collect(),
-            ptx: report.ptx_of(found).map(link),
+            ptx: report.ptx_of(found).map(PtxLink::to),
+            disassembly: report.disassembly_commands(found),
         })
-    }
-}
-
-impl Report {
-    /// The PTX of `kernel` in its own file: from its own unit if that has some, and for the nearest target.
-    pub fn ptx_of<'a>(&'a self, kernel: KernelRef<'a>) -> Option<KernelRef<'a>> {
-        let object = &kernel.entry.object;
-        if object.kind == ObjectKind::Ptx {
-            return Some(kernel);
-        }
-        let number = |entry: &Entry| if let Some(Target::Nvidia(sm)) = &entry.target { sm.number } else { 0 };
-        let modules =
-            self.entries.iter().filter(|e| e.object.kind == ObjectKind::Ptx && e.object.member == object.member);
-        let same = modules
-            .flat_map(Entry::kernel_refs)
-            .filter(|ptx| ptx.kernel.name.identity() == kernel.kernel.name.identity());
-        same.min_by_key(|ptx| {
-            (ptx.entry.object.unit_id != object.unit_id, number(ptx.entry).abs_diff(number(kernel.entry)))
-        })
-    }
-
-    /// Every PTX module that was read, relocatable ones too: they can be a library's only PTX.
-    pub fn ptx_modules(&self) -> Vec<PtxModule> {
-        let module = |entry: &Entry| {
-            Some(PtxModule {
-                object: entry.object.id.clone(),
-                target: entry.object.target.clone(),
-                member: entry.object.member.as_deref().map(String::from),
-                source_name: entry.object.producer.source_name.clone(),
-                bytes: entry.text_length?,
-                kernel_count: entry.kernels.len(),
-            })
-        };
-        self.entries.iter().filter_map(module).collect()
     }
 }
 

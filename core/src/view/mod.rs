@@ -2,6 +2,7 @@
 
 mod bytes;
 mod cell;
+mod code;
 mod columns;
 mod detail;
 mod export;
@@ -12,8 +13,10 @@ mod table;
 
 pub use bytes::{HEX_LINE_BYTES, HexByte, HexLine, HexWindow};
 pub use cell::{Cell, Heading, Measure};
-pub use detail::{Figure, KernelDetail, ObjectDetail, PtxLink, PtxModule};
+pub use code::{PtxLink, PtxModule};
+pub use detail::{Figure, KernelDetail, ObjectDetail};
 pub use export::{csv, json_page};
 pub use overview::{Finding, MemberSummary, Note, Overview, TargetBar, Tone};
 pub use query::{Collection, Query, Sort};
+pub(crate) use short_names::{shorten, without_signature};
 pub use table::{RowOrder, Table, TableRow};

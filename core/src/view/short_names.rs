@@ -38,7 +38,8 @@ struct Instance<'a> {
     arguments: &'a str,
 }
 
-fn shorten<'a>(names: impl Iterator<Item = (usize, &'a str)>) -> HashMap<usize, String> {
+/// The short form of each demangled name, by the number that comes with it.
+pub fn shorten<'a>(names: impl Iterator<Item = (usize, &'a str)>) -> HashMap<usize, String> {
     let mut templates: HashMap<&str, Vec<Instance<'_>>> = HashMap::new();
     for (identity, whole) in names {
         let name = without_signature(whole);
@@ -59,11 +60,22 @@ fn shorten<'a>(names: impl Iterator<Item = (usize, &'a str)>) -> HashMap<usize, 
                     let differing = arguments.get(head..arguments.len() - tail).unwrap_or(arguments);
                     format!("{stem}{}{differing}{}", if head > 0 { "<…" } else { "" }, if tail > 0 { "…>" } else { "" })
                 };
-                short.insert(*identity, name);
+                short.insert(*identity, without_casts(name));
             }
         }
     }
     short
+}
+
+/// `32` for the template argument `(unsigned int)32`.
+fn without_casts(name: String) -> String {
+    let casts = ["(unsigned int)", "(unsigned long)", "(long)", "(unsigned char)", "(unsigned short)", "(short)"];
+    if !name.contains(')') {
+        return name;
+    }
+    casts.iter().fold(name, |name, cast| {
+        name.replace(&format!(" {cast}"), " ").replace(&format!("<{cast}"), "<").replace(&format!("…{cast}"), "…")
+    })
 }
 
 /// How many bytes at the start and the end are the same in all argument lists, cut back to whole words.

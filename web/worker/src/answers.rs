@@ -60,10 +60,11 @@ impl Answerer<'_> {
 
     fn lines(&mut self, Lines { module, lines, offset }: Lines) -> Result<Excerpt, Error> {
         let (report, inputs) = (self.report, self.inputs);
-        let listing =
-            remember(&mut self.cache.listing, &module, || decoded(report, inputs, &module).map(Listing::new))?;
-        let marked = offset.map(|offset| listing.line_at(offset));
-        Ok(Excerpt { line_count: listing.line_count(), marked, lines: listing.lines(lines) })
+        let listing = remember(&mut self.cache.listing, &module, || {
+            decoded(report, inputs, &module).map(|text| Listing::new(text, fatlens_core::frontend::Dialect::Ptx))
+        })?;
+        let marked = offset.map(|offset| listing.position(offset).line - 1);
+        Ok(Excerpt { line_count: listing.line_count(), marked, lines: listing.rows(&Default::default(), lines) })
     }
 
     fn export(&mut self, export: Export) -> Result<(), Error> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fatlens_core::frontend::{Id, KernelDetail, Line, ObjectDetail, Overview, PtxModule, Query, Table};
+use fatlens_core::frontend::{Id, KernelDetail, ObjectDetail, Overview, PtxModule, Query, Row, Table};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub trait Question: Into<Request> + Clone + PartialEq + 'static {
@@ -78,7 +78,7 @@ pub struct Excerpt {
     pub line_count: usize,
     /// The index of the line that holds [`Lines::offset`].
     pub marked: Option<usize>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<Row>,
 }
 
 /// The content comes as a blob attached to the answer.

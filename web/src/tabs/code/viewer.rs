@@ -1,7 +1,7 @@
 //! One module's text, coloured, in a virtual list.
 
 use fatlens_core::frontend::words::counted;
-use fatlens_core::frontend::{Line, PtxModule, Role, Segment};
+use fatlens_core::frontend::{PtxModule, Role, Row, Segment};
 use fatlens_worker::questions::{Export, Lines};
 use yew::prelude::*;
 
@@ -71,14 +71,14 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
     }
 }
 
-fn line_cells(line: &Line) -> Html {
-    let paint = |Segment { role, text }: &Segment| match role {
+fn line_cells(line: &Row) -> Html {
+    let paint = |Segment { role, text, .. }: &Segment| match role {
         Role::Plain => html! { { text } },
-        _ => html! { <span class={<&str>::from(role)}>{ text }</span> },
+        _ => html! { <span class={role.name()}>{ text }</span> },
     };
     html! {
         <>
-            <span role="rowheader" class="gutter">{ line.number }</span>
+            <span role="rowheader" class="gutter">{ line.line }</span>
             <code role="gridcell">{ for line.segments.iter().map(paint) }</code>
         </>
     }
