@@ -7,14 +7,10 @@ const HEADING: &str = "Filters (repeat one for any of its values)";
 
 /// Images that these leave out are not decoded.
 #[derive(Args)]
-pub struct ImageFilters {
+struct PlaceFilters {
     /// Only this GPU: sm_90, gfx90a, gfx906:xnack+ or a whole triple
     #[arg(long = "target", value_name = "TARGET", help_heading = HEADING)]
     targets: Vec<String>,
-
-    /// Only images of this kind
-    #[arg(long = "kind", value_name = "KIND", value_parser = super::named::<ObjectKind>(), help_heading = HEADING)]
-    kinds: Vec<ObjectKind>,
 
     /// Only this object or unit, and what is inside it
     #[arg(long = "object", value_name = "ID", help_heading = HEADING)]
@@ -26,9 +22,25 @@ pub struct ImageFilters {
 }
 
 #[derive(Args)]
-pub struct RowFilters {
+struct KindFilter {
+    /// Only images of this kind
+    #[arg(long = "kind", value_name = "KIND", value_parser = super::named::<ObjectKind>(), help_heading = HEADING)]
+    kinds: Vec<ObjectKind>,
+}
+
+#[derive(Args)]
+pub struct ImageFilters {
     #[command(flatten)]
-    images: ImageFilters,
+    places: PlaceFilters,
+    #[command(flatten)]
+    kinds: KindFilter,
+}
+
+/// For commands that read text, where the kind of image is given.
+#[derive(Args)]
+pub struct CodeFilters {
+    #[command(flatten)]
+    places: PlaceFilters,
 
     /// Only kernels with this whole name, stored or demangled; * is a wildcard
     #[arg(long = "name", value_name = "NAME", help_heading = HEADING)]
@@ -39,15 +51,37 @@ pub struct RowFilters {
     ids: Vec<String>,
 }
 
+#[derive(Args)]
+pub struct RowFilters {
+    #[command(flatten)]
+    rows: CodeFilters,
+    #[command(flatten)]
+    kinds: KindFilter,
+}
+
+impl PlaceFilters {
+    fn selection(self) -> Selection {
+        let Self { targets, objects, members } = self;
+        Selection { targets, objects, members, kinds: Vec::new() }
+    }
+}
+
 impl ImageFilters {
     pub fn selection(self) -> Selection {
-        let Self { targets, kinds, objects, members } = self;
-        Selection { targets, objects, kinds, members }
+        Selection { kinds: self.kinds.kinds, ..self.places.selection() }
+    }
+}
+
+impl CodeFilters {
+    pub fn query(self) -> Query {
+        Query { selection: self.places.selection(), names: self.names, ids: self.ids, ..Query::default() }
     }
 }
 
 impl RowFilters {
     pub fn query(self) -> Query {
-        Query { selection: self.images.selection(), names: self.names, ids: self.ids, ..Query::default() }
+        let mut query = self.rows.query();
+        query.selection.kinds = self.kinds.kinds;
+        query
     }
 }

@@ -13,6 +13,12 @@ pub struct Listing {
     #[arg(long, value_delimiter = ',', help_heading = "Output")]
     fields: Vec<String>,
 
+    #[command(flatten)]
+    paging: Paging,
+}
+
+#[derive(Args)]
+pub struct Paging {
     /// Skip this many rows
     #[arg(long, value_name = "N", default_value_t, allow_negative_numbers = true, help_heading = "Output")]
     offset: usize,
@@ -37,7 +43,11 @@ pub enum Layout {
     Csv,
 }
 
-impl Listing {
+impl Paging {
+    pub fn range(&self) -> std::ops::Range<usize> {
+        self.offset..self.offset.saturating_add(self.limit.unwrap_or(usize::MAX))
+    }
+
     pub fn layout(&self) -> Layout {
         match (self.json, self.csv) {
             (true, _) => Layout::Json,
@@ -45,8 +55,14 @@ impl Listing {
             _ => Layout::Table,
         }
     }
+}
+
+impl Listing {
+    pub fn layout(&self) -> Layout {
+        self.paging.layout()
+    }
 
     pub fn shape(self, query: Query) -> Query {
-        Query { sort: self.sort, fields: self.fields, offset: self.offset, limit: self.limit, ..query }
+        Query { sort: self.sort, fields: self.fields, offset: self.paging.offset, limit: self.paging.limit, ..query }
     }
 }

@@ -9,13 +9,13 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-pub use filters::{ImageFilters, RowFilters};
-pub use listing::{Layout, Listing};
+pub use filters::{CodeFilters, ImageFilters, RowFilters};
+pub use listing::{Layout, Listing, Paging};
 pub use reading::{Depth, Reading};
 pub use usage::{invalid_request, wants_json};
 
 /// Parses one of the core's enums, and lists its spellings in `--help`.
-fn named<T>() -> impl TypedValueParser<Value = T>
+pub fn named<T>() -> impl TypedValueParser<Value = T>
 where
     T: strum::VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
 {

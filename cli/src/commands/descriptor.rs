@@ -65,7 +65,7 @@ fn row<'a>(found: &KernelRef<'a>) -> Row<'a> {
 
 fn print(kernels: &[KernelRef<'_>]) -> io::Result<()> {
     if kernels.is_empty() {
-        eprintln!("No kernel that matches has a descriptor. Only AMDGPU code objects from V3 on have them.");
+        paint::note("No kernel that matches has a descriptor. Only AMDGPU code objects from V3 on have them.")?;
     }
     let mut screen = Screen::new();
     for found in kernels {

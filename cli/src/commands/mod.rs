@@ -1,8 +1,10 @@
 //! The subcommands, a file each.
 
+mod code;
 mod descriptor;
 mod extract;
 mod list;
+mod ops;
 mod overview;
 mod report;
 mod schema;
@@ -35,6 +37,12 @@ enum Command {
     /// List the kernels with their registers, memory and parameters
     #[command(after_help = list::KERNEL_EXAMPLES)]
     Kernels(list::Arguments),
+    /// Print a kernel's PTX or assembly
+    #[command(after_help = code::EXAMPLES)]
+    Code(code::Arguments),
+    /// List a kernel's memory moves, atomics and synchronisations
+    #[command(after_help = ops::EXAMPLES)]
+    Ops(ops::Arguments),
     /// Print the descriptors of AMDGPU kernels, as llvm-objdump does
     #[command(after_help = descriptor::EXAMPLES)]
     Descriptor(descriptor::Arguments),
@@ -56,6 +64,8 @@ impl CommandLine {
             Some(Command::Targets(arguments)) => list::run(Collection::Targets, arguments),
             Some(Command::Objects(arguments)) => list::run(Collection::Objects, arguments),
             Some(Command::Kernels(arguments)) => list::run(Collection::Kernels, arguments),
+            Some(Command::Code(arguments)) => code::run(arguments),
+            Some(Command::Ops(arguments)) => ops::run(arguments),
             Some(Command::Descriptor(arguments)) => descriptor::run(arguments),
             Some(Command::Extract(arguments)) => extract::run(arguments),
             Some(Command::Report(arguments)) => report::run(arguments),

@@ -7,4 +7,4 @@ mod rows;
 pub mod style;
 
 pub use overview::overview;
-pub use rows::{rows, warn_of_gaps};
+pub use rows::{note, rows, table, warn_of_gaps};

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use fatlens_core::frontend::words::{grouped, listed};
-use fatlens_core::frontend::{Analysis, Collection, Coverage, Heading, Query, Report, RowOrder, Table};
+use fatlens_core::frontend::words::{grouped, inert, listed};
+use fatlens_core::frontend::{Analysis, Cell, Collection, Coverage, Heading, Measure, Query, Report, RowOrder, Table};
 
 use super::grid::{Column, Grid, Need};
 use super::output::Screen;
@@ -57,6 +57,20 @@ pub fn rows(report: &Report, order: &RowOrder, query: &Query) -> io::Result<()> 
         screen.paragraph(style::CAUTION, "", GAP_WARNING)?;
     }
     screen.finish()
+}
+
+/// A table that is whole in memory.
+pub fn table(screen: &mut Screen, columns: &[(&str, Measure)], rows: &[Vec<Cell<'_>>]) -> io::Result<()> {
+    let mut grid = Grid::new(columns.iter().map(|&(title, measure)| Column::new(title, measure, Need::Usual)));
+    rows.iter().for_each(|cells| grid.make_room_for(cells));
+    grid.fit(screen.width);
+    grid.write_titles(screen)?;
+    rows.iter().try_for_each(|cells| grid.write_row(screen, cells, |_| style::PLAIN))
+}
+
+/// Says something beside the output.
+pub fn note(text: &str) -> io::Result<()> {
+    writeln!(io::stderr(), "{}", inert(text))
 }
 
 /// For output that has no place for the coverage.

@@ -24,7 +24,7 @@ pub struct Job {
     pub(crate) options: Arc<Options>,
     /// To the bytes that the work is in.
     pub(crate) route: Route,
-    pub(crate) work: Work,
+    pub(crate) task: Task,
     /// How many archives and streams are around those bytes.
     pub(crate) depth: u64,
     /// Its part of the progress bar, in bytes of input.
@@ -34,7 +34,7 @@ pub struct Job {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) enum Work {
+pub(crate) enum Task {
     /// Find out what the only input is, and what it holds.
     File,
     /// Two inputs are a saved report and its binary, or just two files.

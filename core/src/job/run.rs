@@ -3,7 +3,7 @@
 use sha2::{Digest as _, Sha256};
 
 use super::walk::{Scope, Walk};
-use super::{Fact, Job, Outcome, Work};
+use super::{Fact, Job, Outcome, Task};
 use crate::container::{Content, identify};
 use crate::error::{Error, ErrorCode};
 use crate::fault::Read;
@@ -14,14 +14,14 @@ use crate::source::{Input, Inputs, Meter, Space, Span};
 
 /// Calls `emit` as results come. The last call is marked as such.
 pub fn run(job: Job, inputs: &dyn Inputs, emit: &mut dyn FnMut(Outcome)) {
-    let Job { options, route, work, depth, weight, allowance } = job;
+    let Job { options, route, task, depth, weight, allowance } = job;
     let meter = Meter::new(allowance);
     let mut walk = Walk::new(options, &meter, weight, allowance, emit);
-    let ended = match work {
-        Work::File => {
+    let ended = match task {
+        Task::File => {
             route.follow(inputs, &meter, |space| file(&mut walk, Scope::of_job(space, &route, depth, weight))).flatten()
         }
-        Work::Objects(batch) => route.follow(inputs, &meter, |space| {
+        Task::Objects(batch) => route.follow(inputs, &meter, |space| {
             let scope = Scope::of_job(space, &route, depth, weight);
             let scope = Scope {
                 weight_per_byte: weight as f64
@@ -30,7 +30,7 @@ pub fn run(job: Job, inputs: &dyn Inputs, emit: &mut dyn FnMut(Outcome)) {
             };
             batch.into_iter().for_each(|pending| walk.read(&scope, pending));
         }),
-        Work::Input(mut entry) => {
+        Task::Input(mut entry) => {
             let read = |space: Space<'_>| {
                 walk.member(&Scope::of_job(space, &route, depth, weight), space.whole(), (*entry).clone())
             };
@@ -44,8 +44,8 @@ pub fn run(job: Job, inputs: &dyn Inputs, emit: &mut dyn FnMut(Outcome)) {
             }
             Ok(())
         }
-        Work::Digest => digest(&route, inputs).map(|digest| walk.learn(Fact::Digest(digest))),
-        Work::Pair(files) => pair(&files, inputs).map(|fact| walk.learn(fact)),
+        Task::Digest => digest(&route, inputs).map(|digest| walk.learn(Fact::Digest(digest))),
+        Task::Pair(files) => pair(&files, inputs).map(|fact| walk.learn(fact)),
     };
     if let Err(error) = ended {
         walk.learn(Fact::Failed(error));

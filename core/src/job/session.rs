@@ -2,7 +2,7 @@
 
 use alloc::collections::VecDeque;
 
-use super::{Fact, Job, Options, Outcome, Work};
+use super::{Fact, Job, Options, Outcome, Task};
 use crate::error::{Error, ErrorCode};
 use crate::limits::Limit;
 use crate::prelude::*;
@@ -81,17 +81,17 @@ impl Session {
                 "There is no file here. Choose a binary, a package or a folder that has some.",
             )),
             ([_], None) => session.start_file(0),
-            ([first, second], None) => session.queue(0, Work::Pair([first.clone(), second.clone()]), 0),
+            ([first, second], None) => session.queue(0, Task::Pair([first.clone(), second.clone()]), 0),
             _ => session.start_folder(),
         }
         session
     }
 
-    fn queue(&mut self, input: usize, work: Work, weight: u64) {
+    fn queue(&mut self, input: usize, task: Task, weight: u64) {
         let route =
             Route { input, input_path: self.store.edit().inputs[input].path.as_str().into(), steps: Vec::new() };
         let allowance = self.options.limits.decoded_allowance(self.total_bytes);
-        self.waiting.push_back(Job { options: self.options.clone(), route, work, depth: 0, weight, allowance });
+        self.waiting.push_back(Job { options: self.options.clone(), route, task, depth: 0, weight, allowance });
     }
 
     fn start_file(&mut self, index: usize) {
@@ -100,7 +100,7 @@ impl Session {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(&path).to_owned();
         (report.artifact, report.only_input) = (Artifact { name, file_size: size, sha256: None }, index);
         (self.total_bytes, self.unhashed) = (size, Some(index));
-        self.queue(index, Work::File, size);
+        self.queue(index, Task::File, size);
     }
 
     fn start_folder(&mut self) {
@@ -114,7 +114,7 @@ impl Session {
             let location = Location::new(None, Span::new(offset, size));
             let object = Object::new(Id::under(None, index as u32), ObjectKind::Member, location);
             let entry = Entry::new(Object { member: Some(path.into()), ..object }, Codec::Plain);
-            self.queue(index, Work::Input(Box::new(entry)), size);
+            self.queue(index, Task::Input(Box::new(entry)), size);
             offset += size;
         }
     }
@@ -209,7 +209,7 @@ impl Session {
     /// Queues the job that computes the file's SHA-256, if there is one file and that has not been done.
     pub fn request_file_digest(&mut self) {
         if let Some(index) = self.unhashed.take() {
-            self.queue(index, Work::Digest, 0);
+            self.queue(index, Task::Digest, 0);
         }
     }
 

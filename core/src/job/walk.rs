@@ -1,6 +1,6 @@
 //! The state of a running job: it numbers what is found, and reads it now or hands it to a further job.
 
-use super::{Fact, Job, Options, Outcome, Pending, Work};
+use super::{Fact, Job, Options, Outcome, Pending, Task};
 use crate::container::{FoundEntry, FoundUnit};
 use crate::prelude::*;
 use crate::report::{Analysis, Entry, Id, Inspection, Location, Object, ObjectKind, Unit};
@@ -225,7 +225,7 @@ impl<'w> Walk<'w> {
         self.outcome.jobs.push(Job {
             options,
             route,
-            work: Work::Objects(objects),
+            task: Task::Objects(objects),
             depth: scope.depth,
             weight,
             allowance,

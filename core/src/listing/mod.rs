@@ -126,6 +126,16 @@ impl Listing {
         self.outline.functions.iter().enumerate().map(|(index, function)| (index, &function.name, function.is_kernel))
     }
 
+    pub fn function_name(&self, function: usize) -> &str {
+        self.outline.functions.get(function).map_or("", |function| function.name.stored())
+    }
+
+    /// One line that tells a function of `module` from the others that a command prints.
+    pub fn heading(&self, module: &Entry, function: usize) -> String {
+        let name = self.outline.functions.get(function).map_or("", |function| function.name.demangled());
+        module.heading(name, format_args!("object {}, line {}", module.object.id, self.function_lines(function).start))
+    }
+
     /// The whole lines of a function.
     pub fn function_lines(&self, function: usize) -> Range<usize> {
         let tokens = self.outline.functions.get(function).map_or(0..1, |function| function.tokens.clone());

@@ -97,6 +97,13 @@ impl Entry {
         (0..).zip(&self.kernels).map(|(ordinal, kernel)| KernelRef { entry: self, kernel, ordinal })
     }
 
+    /// `name`, which is at `place` in this image, with the image's target and member.
+    pub(crate) fn heading(&self, name: &str, place: core::fmt::Arguments<'_>) -> String {
+        let (target, kind) = (self.object.target.as_deref().unwrap_or("unknown target"), self.object.kind);
+        let member = self.object.member.as_ref().map(|member| format!(", in {member}")).unwrap_or_default();
+        format!("{name}  [{target} {kind}, {place}{member}]")
+    }
+
     /// Whether it is compiled for a processor, not text or a portable form.
     pub fn is_machine_code(&self) -> bool {
         self.object.kind.is_machine_code() && self.object.format.is_none()
@@ -118,10 +125,7 @@ impl KernelRef<'_> {
 
     /// One line that tells it from the other kernels that a command prints.
     pub fn heading(&self) -> String {
-        let object = &self.entry.object;
-        let (target, kind) = (object.target.as_deref().unwrap_or("unknown target"), object.kind);
-        let member = object.member.as_ref().map(|member| format!(", in {member}")).unwrap_or_default();
-        format!("{}  [{target} {kind}, kernel {}{member}]", self.kernel.name.demangled(), self.id())
+        self.entry.heading(self.kernel.name.demangled(), format_args!("kernel {}", self.id()))
     }
 
     pub fn locate(&self, place: &Place) -> Location {
