@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 
 use crate::prelude::*;
 use crate::report::{Analysis, Artifact, Compression, Coverage, Entry, Format, Id, Inspection, ObjectKind, Report};
-use crate::report::{TargetRow, target_rows};
+use crate::report::{Selection, TargetRow, target_rows};
 use crate::target::{Target, Vendor};
 use crate::words::{counted, grouped, listed, percent};
 
@@ -68,13 +68,24 @@ pub struct MemberSummary {
 
 impl Overview {
     pub fn of(report: &Report) -> Self {
+        Self::within(report, &Selection::default())
+    }
+
+    /// Of what `member` names, as in [`Selection::members`].
+    pub fn of_member(report: &Report, member: &str) -> Self {
+        Self::within(report, &Selection { members: [member.into()].into(), ..Selection::default() })
+    }
+
+    fn within(report: &Report, scope: &Selection) -> Self {
+        let is_inside = |entry: &&Entry| scope.admits_member(entry.object.member.as_deref());
+        let inside: Vec<&Entry> = report.entries.iter().filter(is_inside).collect();
         let is_counted = |entry: &&Entry| !entry.shadowed && entry.object.inspection != Inspection::NotSelected;
-        let entries: Vec<&Entry> = report.entries.iter().filter(is_counted).collect();
+        let entries: Vec<&Entry> = inside.iter().copied().filter(is_counted).collect();
         let images: Vec<&Entry> = entries.iter().copied().filter(|entry| entry.object.kind.is_gpu_image()).collect();
         let names: HashSet<usize> = images.iter().flat_map(|entry| &entry.kernels).map(|k| k.name.identity()).collect();
         let compiled =
             images.iter().filter(|entry| entry.is_machine_code()).map(|entry| entry.kernels.len() as u64).sum();
-        let coverage = report.coverage();
+        let coverage = report.coverage_of(inside.iter().copied());
         let finding = match images.is_empty() {
             _ if coverage.is_partial() => Finding::PartlyRead,
             true => Finding::NoGpuCode,
@@ -86,17 +97,24 @@ impl Overview {
             is_saved: report.is_saved(),
             coverage,
             finding,
-            sentence: sentence(report, &images, names.len() as u64, compiled, finding),
+            sentence: sentence(report, scope, &images, names.len() as u64, compiled, finding),
             kernel_names: names.len() as u64,
             compiled_kernels: compiled,
-            notes: notes(report, finding),
+            notes: notes(report, scope, &inside, finding),
             targets: bars(target_rows(images, report.analysis)),
             members: members(report, &entries),
         }
     }
 }
 
-fn sentence(report: &Report, images: &[&Entry], names: u64, compiled: u64, finding: Finding) -> String {
+fn sentence(
+    report: &Report,
+    scope: &Selection,
+    images: &[&Entry],
+    names: u64,
+    compiled: u64,
+    finding: Finding,
+) -> String {
     let targets = target_phrase(images);
     let what = match (names, compiled) {
         _ if finding == Finding::NoGpuCode && report.entries.is_empty() => return "No GPU code here.".into(),
@@ -114,7 +132,7 @@ fn sentence(report: &Report, images: &[&Entry], names: u64, compiled: u64, findi
         _ if compiled == names => format!("{}, compiled{targets}.", counted(names, "kernel")),
         _ => format!("{}, compiled {}{targets}.", counted(names, "kernel"), counted(compiled, "time")),
     };
-    match gpu_share(report) {
+    match gpu_share(report).filter(|_| scope.members.is_empty()) {
         Some(share) => format!("{what} {}{} of this file is GPU code.", share[..1].to_uppercase(), &share[1..]),
         None => what,
     }
@@ -159,10 +177,10 @@ fn gpu_share(report: &Report) -> Option<String> {
     (is_host && is_plain && bytes < report.artifact.file_size).then(|| percent(bytes, report.artifact.file_size))
 }
 
-fn notes(report: &Report, finding: Finding) -> Vec<Note> {
+fn notes(report: &Report, scope: &Selection, inside: &[&Entry], finding: Finding) -> Vec<Note> {
     let note = |tone, text| Note { tone, text, object: None };
     let mut notes: Vec<Note> = report.limitations.iter().map(|text| note(Tone::Caution, text.clone())).collect();
-    let problems: Vec<&Entry> = report.entries.iter().filter(|entry| entry.object.inspection.is_gap()).collect();
+    let problems: Vec<&Entry> = inside.iter().copied().filter(|entry| entry.object.inspection.is_gap()).collect();
     for Entry { object, .. } in problems.iter().take(PROBLEMS_NAMED) {
         let about: Vec<&str> = [Some(object.kind.into()), object.target.as_deref(), object.member.as_deref()]
             .into_iter()
@@ -180,7 +198,7 @@ fn notes(report: &Report, finding: Finding) -> Vec<Note> {
             format!("{found} objects were not read completely; the first {PROBLEMS_NAMED} are named here."),
         ));
     }
-    let shadowed: Vec<&Entry> = report.entries.iter().filter(|entry| entry.shadowed).collect();
+    let shadowed: Vec<&Entry> = inside.iter().copied().filter(|entry| entry.shadowed).collect();
     if !shadowed.is_empty() {
         let kernels = counted(shadowed.iter().map(|entry| entry.kernels.len() as u64).sum(), "kernel");
         let images = counted(shadowed.len() as u64, "relocatable image");
@@ -189,7 +207,8 @@ fn notes(report: &Report, finding: Finding) -> Vec<Note> {
             format!("Left out: {images} ({kernels}), the inputs of the linked code that is counted here."),
         ));
     }
-    let scanned = report.units.iter().filter(|unit| unit.found_by_scanning).count() as u64;
+    let units = report.units.iter().filter(|unit| scope.admits_member(unit.member.as_deref()));
+    let scanned = units.filter(|unit| unit.found_by_scanning).count() as u64;
     if scanned > 0 {
         notes.push(note(
             Tone::Info,

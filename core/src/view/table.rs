@@ -225,7 +225,10 @@ impl RowOrder {
             has_gap: row.entry().is_some_and(|entry| entry.object.inspection.is_gap()),
             cells: chosen.iter().map(|(column, _)| cell(column, row)).collect(),
         };
-        let shadowed = report.entries.iter().filter(|entry| entry.shadowed);
+        let shadowed = report
+            .entries
+            .iter()
+            .filter(|entry| entry.shadowed && query.selection.admits_member(entry.object.member.as_deref()));
         Ok(Table {
             total: self.total(),
             left_out: shadowed
