@@ -1,9 +1,11 @@
 //! Drives the built page in headless Chromium. Build it first with `cargo xtask dist`.
 
+mod bytes;
 mod code;
 mod harness;
 mod kernels;
 mod objects;
 mod overview;
+mod packages;
 mod privacy;
 mod shell;

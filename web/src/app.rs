@@ -9,7 +9,7 @@ use web_sys::File;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use crate::engine::{OpenFile, Program, Workers};
+use crate::engine::{Chosen, FileAt, OpenFile, Program, Workers};
 use crate::shell::{DropTarget, Failure, Header, PageState, Shortcuts, Welcome, Workspace};
 use crate::view_state::{Navigator, use_address_bar};
 
@@ -30,8 +30,8 @@ pub fn App(props: &Props) -> Html {
     let open = {
         let (program, navigator, files_opened) = (props.program.clone(), navigator.clone(), files_opened.clone());
         let (workers, status) = (workers.setter(), status.setter());
-        Callback::from(move |files: Vec<File>| {
-            let (started, mut statuses) = Workers::start(&program, files, Options::default());
+        Callback::from(move |files: Vec<FileAt>| {
+            let (started, mut statuses) = Workers::start(&program, Chosen::new(files), Options::default());
             let started = Rc::new(started);
             let (alive, status) = (Rc::downgrade(&started), status.clone());
             status.set(Status::default());
@@ -46,14 +46,14 @@ pub fn App(props: &Props) -> Html {
         })
     };
     let example = props.example.clone();
-    let on_example = open.reform(move |()| vec![example.clone()]);
+    let on_example = open.reform(move |()| vec![FileAt::loose(example.clone())]);
     let on_cancel = {
         let workers = workers.setter();
         Callback::from(move |()| workers.set(None))
     };
 
     let file = (*workers).clone().map(|workers| OpenFile { workers, status: (*status).clone() });
-    let name = file.as_ref().map(|file| file.workers.file_name());
+    let name = file.as_ref().map(|file| file.workers.chosen.name());
     let content = match file {
         None => html! { <><Header state={PageState::Empty} /><Welcome {on_example} /></> },
         Some(OpenFile { status: Status { stage: stage @ (Stage::Failed(_) | Stage::Crashed(_)), .. }, .. }) => {

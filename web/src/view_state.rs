@@ -38,6 +38,8 @@ pub struct ViewState {
     pub tab: Tab,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub search: String,
+    /// Narrows the overview and the tables to this member of a package or folder.
+    pub member: Option<String>,
     pub target: Option<String>,
     pub kind: Option<ObjectKind>,
     /// Narrows a table to this object.
@@ -60,6 +62,11 @@ impl ViewState {
 
     pub fn selecting(tab: Tab, id: &Id) -> Self {
         Self { selected: Some(id.clone()), ..Self::of(tab) }
+    }
+
+    /// Another tab, narrowed to the same member.
+    pub fn beside(&self, tab: Tab) -> Self {
+        Self { member: self.member.clone(), ..Self::of(tab) }
     }
 
     pub fn href(&self) -> String {
@@ -106,7 +113,9 @@ impl Navigator {
 
     pub fn switch_to(&self, tab: Tab) {
         let remembered = self.remembered.borrow().get(&tab).cloned();
-        self.go(remembered.unwrap_or_else(|| ViewState::of(tab)));
+        // The member goes along between the tabs that it narrows.
+        let fits = |left: &ViewState| left.member == self.view.member || [tab, self.view.tab].contains(&Tab::Code);
+        self.go(remembered.filter(fits).unwrap_or_else(|| self.view.beside(tab)));
     }
 
     /// Filters and ids mean nothing for another file.

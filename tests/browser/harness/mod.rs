@@ -107,8 +107,12 @@ impl Page {
 
     /// The content of a download, once it is complete.
     pub async fn download(&self, name: &str) -> Result<String> {
+        Ok(String::from_utf8(self.download_bytes(name).await?)?)
+    }
+
+    pub async fn download_bytes(&self, name: &str) -> Result<Vec<u8>> {
         eventually(name, async || {
-            let content = fs::read_to_string(self.chromium.downloads().join(name))?;
+            let content = fs::read(self.chromium.downloads().join(name))?;
             ensure!(!content.is_empty(), "the name is only reserved");
             Ok(content)
         })

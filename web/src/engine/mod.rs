@@ -1,5 +1,6 @@
 //! The page's side of the workers. Nothing on this thread reads the file.
 
+mod chosen;
 mod hooks;
 mod workers;
 
@@ -7,6 +8,7 @@ use std::rc::Rc;
 
 use fatlens_worker::protocol::Status;
 
+pub use chosen::{Chosen, FileAt};
 pub use hooks::{use_answer, use_file};
 pub use workers::{Program, Workers};
 
@@ -15,4 +17,14 @@ pub use workers::{Program, Workers};
 pub struct OpenFile {
     pub workers: Rc<Workers>,
     pub status: Status,
+}
+
+impl OpenFile {
+    pub fn name(&self) -> String {
+        self.status.subject.as_ref().map_or_else(|| self.workers.chosen.name(), |subject| subject.name.clone())
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.status.subject.as_ref().is_some_and(|subject| subject.is_saved)
+    }
 }

@@ -13,8 +13,9 @@ use futures_channel::oneshot;
 use gloo_events::EventListener;
 use js_sys::{Array, WebAssembly};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, ErrorEvent, Event, File, MessageChannel, Worker};
+use web_sys::{Blob, ErrorEvent, Event, MessageChannel, Worker};
 
+use super::Chosen;
 use crate::browser;
 
 /// Two overlap reading with decoding even on one core; past four, the owner is the bottleneck.
@@ -30,7 +31,7 @@ pub struct Program {
 
 pub struct Workers {
     pub program: Program,
-    pub files: Vec<File>,
+    pub chosen: Chosen,
     shared: Rc<Shared>,
     next_ticket: Cell<Ticket>,
     _listeners: Vec<EventListener>,
@@ -49,8 +50,8 @@ pub struct Reply<A> {
 }
 
 impl Workers {
-    pub fn start(program: &Program, files: Vec<File>, options: Options) -> (Self, UnboundedReceiver<Status>) {
-        let attachments: Array = files.iter().collect();
+    pub fn start(program: &Program, chosen: Chosen, options: Options) -> (Self, UnboundedReceiver<Status>) {
+        let attachments: Array = chosen.files.iter().collect();
         let spawn = |role: Role, ports: Array| {
             let worker = Worker::new(&program.script_url).unwrap_throw();
             worker.post_message(&program.module).unwrap_throw();
@@ -62,7 +63,10 @@ impl Workers {
         let channels: Vec<_> = (0..count).map(|_| MessageChannel::new().unwrap_throw()).collect();
         let (statuses, receiver) = mpsc::unbounded();
         let shared = Rc::new(Shared {
-            owner: spawn(Role::Owner(options.into()), channels.iter().map(MessageChannel::port1).collect()),
+            owner: spawn(
+                Role::Owner(options.into(), chosen.names.clone()),
+                channels.iter().map(MessageChannel::port1).collect(),
+            ),
             decoders: channels.iter().map(|channel| spawn(Role::Decoder, Array::of1(&channel.port2()))).collect(),
             waiting: RefCell::default(),
             statuses,
@@ -74,7 +78,7 @@ impl Workers {
         };
         let crashes = shared.all().map(|worker| listen(worker, "error", Shared::crash));
         let _listeners = crashes.chain([listen(&shared.owner, "message", Shared::receive)]).collect();
-        (Self { program: program.clone(), files, shared, next_ticket: Cell::default(), _listeners }, receiver)
+        (Self { program: program.clone(), chosen, shared, next_ticket: Cell::default(), _listeners }, receiver)
     }
 
     /// Gives `None` if the workers end first.
@@ -88,10 +92,6 @@ impl Workers {
             let Envelope { message, attachments } = receiver.await.ok()?;
             Some(Reply { answer: decode(&message), blob: attachments.get(0).dyn_into().ok() })
         }
-    }
-
-    pub fn file_name(&self) -> String {
-        self.files.first().map(File::name).unwrap_or_default()
     }
 }
 
@@ -121,7 +121,7 @@ impl Shared {
         self.all().for_each(Worker::terminate);
         self.waiting.take();
         let reason = event.dyn_ref().map_or_else(|| "it could not be started".into(), ErrorEvent::message);
-        let _ = self.statuses.unbounded_send(Status { stage: Stage::Crashed(reason), revision: 0 });
+        let _ = self.statuses.unbounded_send(Status { stage: Stage::Crashed(reason), ..Status::default() });
         self.statuses.close_channel();
     }
 }

@@ -1,32 +1,40 @@
-//! The two ways in for a file: the picker, and a drop anywhere on the window.
+//! The ways in for files and folders: the pickers, and a drop anywhere on the window.
 
-use web_sys::{File, FileList, HtmlElement, HtmlInputElement};
+use web_sys::{HtmlElement, HtmlInputElement};
+use yew::platform::spawn_local;
 use yew::prelude::*;
 
+use super::folders::{self, Unreadable};
 use crate::browser;
+use crate::engine::FileAt;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub on_files: Callback<Vec<File>>,
+    pub on_files: Callback<Vec<FileAt>>,
     pub children: Html,
 }
 
 #[component]
 pub fn DropTarget(props: &Props) -> Html {
     let dragging = use_state_eq(|| false);
+    let unreadable = use_state_eq(|| None);
     let open = {
-        let on_files = props.on_files.clone();
-        move |list: Option<FileList>| {
-            if let Some(file) = list.and_then(|list| list.get(0)) {
-                on_files.emit(vec![file]);
+        let (on_files, unreadable) = (props.on_files.clone(), unreadable.setter());
+        move |found: Result<Vec<FileAt>, Unreadable>| match found {
+            Ok(files) => {
+                unreadable.set(None);
+                on_files.emit(files);
             }
+            Err(Unreadable(path)) => unreadable.set(Some(path)),
         }
     };
     let onchange = {
         let open = open.clone();
         move |event: Event| {
             let input: HtmlInputElement = event.target_unchecked_into();
-            open(input.files());
+            if let Some(list) = input.files().filter(|list| list.length() > 0) {
+                open(Ok(folders::picked(&list)));
+            }
             // Otherwise choosing the same file again, perhaps rebuilt, would raise no event.
             input.set_value("");
         }
@@ -49,12 +57,22 @@ pub fn DropTarget(props: &Props) -> Html {
         move |event: DragEvent| {
             event.prevent_default();
             dragging.set(false);
-            open(event.data_transfer().and_then(|data| data.files()));
+            if let Some(found) = event.data_transfer().and_then(|data| folders::dropped(&data)) {
+                let open = open.clone();
+                spawn_local(async move { open(found.await) });
+            }
         }
     };
     html! {
         <div class={classes!("app", dragging.then_some("dragging"))} {ondragover} {ondragleave} {ondrop}>
-            <input type="file" class="unseen" tabindex="-1" aria-label="File to read" {onchange} />
+            <input type="file" multiple=true class="unseen" tabindex="-1" aria-label="Files to read" onchange={onchange.clone()} />
+            <input id="folder" type="file" webkitdirectory=true class="unseen" tabindex="-1" aria-label="Folder to read" {onchange} />
+            if let Some(path) = &*unreadable {
+                <p class="banner" role="alert">
+                    <strong>{ "The drop was not read. " }</strong>
+                    { format!("The browser could not open {path}. Try “Choose a folder”.") }
+                </p>
+            }
             { props.children.clone() }
         </div>
     }
@@ -62,7 +80,15 @@ pub fn DropTarget(props: &Props) -> Html {
 
 /// Opens the browser's file picker.
 pub fn browse() {
-    if let Some(input) = browser::find::<HtmlElement>("input[type=file]") {
+    click("input[type=file]");
+}
+
+pub fn browse_for_folder() {
+    click("#folder");
+}
+
+fn click(selector: &str) {
+    if let Some(input) = browser::find::<HtmlElement>(selector) {
         input.click();
     }
 }

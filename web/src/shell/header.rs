@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use fatlens_core::frontend::Overview;
 use fatlens_core::frontend::words::{counted, readable_bytes};
+use fatlens_core::frontend::{Overview, Vendor};
 use fatlens_worker::questions::Export;
 use yew::prelude::*;
 
@@ -37,15 +37,23 @@ pub fn Header(props: &Props) -> Html {
             <div class="actions">
                 if props.name.is_some() {
                     <button class="quiet" onclick={|_| file_input::browse()}>{ "Open…" }</button>
+                    <button class="quiet" onclick={|_| file_input::browse_for_folder()}>{ "Folder…" }</button>
                 }
                 if props.overview.is_some() {
                     <ExportButton class="quiet" label="Export report" export={Export::Report} suffix="report.json" />
+                }
+                if props.overview.as_deref().is_some_and(can_add_ptx) {
+                    <ExportButton class="quiet" label="Export with PTX" export={Export::ReportWithPtx} suffix="report-ptx.json" />
                 }
                 <ThemeSwitch />
                 <button class="quiet" aria-label="Keyboard shortcuts" onclick={|_| shortcuts::show()}>{ "?" }</button>
             </div>
         </header>
     }
+}
+
+fn can_add_ptx(overview: &Overview) -> bool {
+    !overview.is_saved && overview.targets.iter().any(|bar| bar.vendor == Vendor::Nvidia)
 }
 
 fn facts(overview: &Overview) -> Html {
@@ -57,6 +65,9 @@ fn facts(overview: &Overview) -> Html {
     });
     html! {
         <>
+            if overview.is_saved {
+                <span class="badge saved" title="Downloads and hex views need the binary">{ "saved report" }</span>
+            }
             <span class="muted" title={counted(size, "byte")}>{ readable_bytes(size) }</span>
             if let Some(format) = overview.format {
                 <span class="muted">{ format.to_string() }</span>

@@ -31,13 +31,13 @@ pub fn Shortcuts() -> Html {
         <dialog id="shortcuts" aria-labelledby="shortcuts-title">
             <h2 id="shortcuts-title">{ "Keyboard shortcuts" }</h2>
             <dl>
-                { entry(&["Ctrl/⌘ O"], "Open a file") }
+                { entry(&["Ctrl/⌘ O"], "Open files") }
                 { entry(&["1", "2", "…"], "Switch tab") }
                 { entry(&["/", "Ctrl/⌘ F"], "Filter the table") }
                 { entry(&["↑", "↓", "PgUp", "PgDn", "Home", "End"], "Move the selection") }
                 { entry(&["Enter"], "Open the selected row's code") }
                 { entry(&["Ctrl/⌘ C"], "Copy the selected row's name") }
-                { entry(&["Esc"], "Close the details, or this list") }
+                { entry(&["Esc"], "Close the details, the hex view or this list") }
                 { entry(&["?"], "Show this list") }
             </dl>
             <button onclick={close}>{ "Close" }</button>
@@ -55,7 +55,7 @@ fn dialog() -> Option<HtmlDialogElement> {
 
 /// Returns whether the key was one of ours.
 fn handle(event: &KeyboardEvent, navigator: &Navigator) -> bool {
-    if event.alt_key() || dialog().is_some_and(|dialog| dialog.open()) {
+    if event.alt_key() || browser::find::<Element>("dialog[open]").is_some() {
         return false;
     }
     let typing = event.target_dyn_into::<Element>().is_some_and(|target| target.matches("input, select") == Ok(true));

@@ -23,6 +23,9 @@ pub fn Welcome(props: &Props) -> Html {
                 <dt>{ "Hosts" }</dt><dd>{ "ELF and PE libraries and programs" }</dd>
                 <dt>{ "NVIDIA" }</dt><dd>{ "fatbin, cubin, PTX" }</dd>
                 <dt>{ "AMD" }</dt><dd>{ "HIP bundle, AMDGPU code object" }</dd>
+                <dt>{ "Ascend" }</dt><dd>{ "NPU objects" }</dd>
+                <dt>{ "Packages" }</dt><dd>{ "wheel, zip, tar, static library, several files or a folder" }</dd>
+                <dt>{ "Reports" }</dt><dd>{ "JSON saved by this page or the command" }</dd>
             </dl>
             <p class="muted">{ "Your file never leaves this browser: the page is not allowed to connect anywhere." }</p>
         </main>
@@ -34,6 +37,7 @@ pub fn Choices(props: &Props) -> Html {
     html! {
         <div class="choices">
             <button class="primary large" onclick={|_| file_input::browse()}>{ "Browse…" }</button>
+            <button class="large" onclick={|_| file_input::browse_for_folder()}>{ "Choose a folder" }</button>
             <button id="example" class="large" onclick={props.on_example.reform(drop)}>{ "Try an example" }</button>
         </div>
     }

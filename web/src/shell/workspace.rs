@@ -1,16 +1,18 @@
 //! An open file: its header, the tab bar with the progress of the read, and the current tab.
 
+use std::rc::Rc;
+
 use fatlens_core::frontend::Phase;
 use fatlens_core::frontend::words::counted;
 use fatlens_worker::protocol::Stage;
-use fatlens_worker::questions::Summary;
+use fatlens_worker::questions::{Narrowed, Summary};
 use yew::prelude::*;
 
 use super::tab_bar::{TabList, tab_id};
 use super::{Header, PageState};
 use crate::engine::{use_answer, use_file};
 use crate::tabs;
-use crate::view_state::{Tab, ViewState, use_navigator};
+use crate::view_state::{Navigator, Tab, ViewState, use_navigator};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -20,18 +22,25 @@ pub struct Props {
 #[component]
 pub fn Workspace(props: &Props) -> Html {
     let file = use_file();
-    let tab = use_navigator().view().tab;
+    let navigator = use_navigator();
+    let (tab, member) = (navigator.view().tab, navigator.view().member.clone());
+    let narrowed = use_answer(Narrowed(member.clone()));
     let summary = use_answer(Summary);
     let overview = summary.as_ref().and_then(|summary| summary.answer.clone().ok());
     let is_final = summary.is_some_and(|summary| summary.is_final);
     let finished = overview.clone().filter(|_| is_final);
-    let is_partial = finished.as_ref().is_some_and(|overview| overview.coverage.is_partial());
+    let narrowed = narrowed.filter(|_| member.is_some()).and_then(|narrowed| narrowed.answer.clone().ok());
+    let shown = narrowed.and_then(|narrowed| (*narrowed).clone()).map(Rc::new).or(overview);
+    let is_partial = is_final && shown.as_ref().is_some_and(|overview| overview.coverage.is_partial());
     let state = if is_final { PageState::Done } else { PageState::Reading };
     html! {
         <>
-            <Header {state} name={file.workers.file_name()} overview={finished.clone()} />
+            <Header {state} name={file.name()} overview={finished.clone()} />
             <nav class="tab-bar">
                 <TabList />
+                if let Some(member) = member.as_deref().filter(|_| tab != Tab::Code) {
+                    { member_filter(member, &navigator) }
+                }
                 if file.status.stage.is_reading() {
                     { progress(&file.status.stage, &props.on_cancel) }
                 }
@@ -40,13 +49,23 @@ pub fn Workspace(props: &Props) -> Html {
             if is_partial && tab != Tab::Overview {
                 <p class="banner">
                     <strong>{ "Partly read. " }</strong>{ "Rows may be missing. " }
-                    <a href={ViewState::default().href()}>{ "See what was not read" }</a>
+                    <a href={navigator.view().beside(Tab::Overview).href()}>{ "See what was not read" }</a>
                 </p>
             }
             <main id="panel" role="tabpanel" aria-labelledby={tab_id(tab)}>
-                { overview.map(|overview| tabs::panel(tab, tabs::Props { overview, is_final })) }
+                { shown.map(|overview| tabs::panel(tab, tabs::Props { overview, is_final })) }
             </main>
         </>
+    }
+}
+
+fn member_filter(member: &str, navigator: &Navigator) -> Html {
+    let navigator = navigator.clone();
+    let onclick = move |_| navigator.go(ViewState { member: None, ..navigator.view().clone() });
+    html! {
+        <button id="member" class="chip" title={format!("Remove this filter: {member}")} {onclick}>
+            <span>{ format!("In {member}") }</span>{ "✕" }
+        </button>
     }
 }
 

@@ -1,6 +1,7 @@
 //! One component for each tab.
 
 mod code;
+mod members;
 mod overview;
 mod rows;
 

@@ -5,11 +5,14 @@ use fatlens_core::frontend::{Cell, Completeness, Finding, Note, ObjectKind, Targ
 use yew::prelude::*;
 
 use super::Props;
-use crate::view_state::{Tab, ViewState};
+use super::members::Members;
+use crate::view_state::{Tab, ViewState, use_navigator};
 use crate::widgets::Message;
 
 #[component]
 pub fn OverviewTab(Props { overview, is_final }: &Props) -> Html {
+    let navigator = use_navigator();
+    let view = navigator.view();
     if !is_final && overview.targets.is_empty() {
         return html! { <Message title="Looking for GPU code…" /> };
     }
@@ -33,6 +36,9 @@ pub fn OverviewTab(Props { overview, is_final }: &Props) -> Html {
                     { for overview.notes.iter().map(note) }
                 </ul>
             }
+            if !overview.members.is_empty() {
+                <Members {overview} />
+            }
             if !overview.targets.is_empty() {
                 <table class="targets" aria-label="Targets">
                     <thead>
@@ -47,7 +53,7 @@ pub fn OverviewTab(Props { overview, is_final }: &Props) -> Html {
                             </td>
                         </tr>
                     </thead>
-                    <tbody>{ for overview.targets.iter().map(target) }</tbody>
+                    <tbody>{ for overview.targets.iter().map(|bar| target(bar, view)) }</tbody>
                 </table>
             }
         </div>
@@ -65,8 +71,8 @@ fn note(note: &Note) -> Html {
     }
 }
 
-fn target(TargetBar { row, vendor, share }: &TargetBar) -> Html {
-    let link = |tab, kind| ViewState { target: Some(row.target.clone()), kind, ..ViewState::of(tab) }.href();
+fn target(TargetBar { row, vendor, share }: &TargetBar, view: &ViewState) -> Html {
+    let link = |tab, kind| ViewState { target: Some(row.target.clone()), kind, ..view.beside(tab) }.href();
     let images = |(&kind, &count): (&ObjectKind, &u64)| {
         let href = link(Tab::Objects, Some(kind));
         html! { <a class="kind" data-kind={kind.to_string()} {href}>{ format!("{} {kind}", grouped(count)) }</a> }

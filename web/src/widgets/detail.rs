@@ -4,6 +4,7 @@ use fatlens_core::frontend::words::counted;
 use fatlens_core::frontend::{Cell, Figure};
 use yew::prelude::*;
 
+use super::LocationLink;
 use crate::browser;
 use crate::view_state::{ViewState, use_navigator};
 
@@ -47,8 +48,8 @@ pub fn figures(figures: &[Figure]) -> Html {
                     if let Some(remark) = &figure.remark {
                         <span class="muted">{ " " }{ remark }</span>
                     }
-                    if let Some(source) = figure.source.as_ref().map(ToString::to_string) {
-                        <span class="source" title={source.clone()}>{ source }</span>
+                    if let Some(location) = figure.source.clone() {
+                        <LocationLink {location} />
                     }
                 </td>
             </tr>

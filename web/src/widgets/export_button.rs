@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use fatlens_core::frontend::Options;
 use fatlens_worker::protocol::Stage;
 use fatlens_worker::questions::Export;
 use futures_util::StreamExt;
@@ -12,16 +11,22 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use crate::browser;
-use crate::engine::{Workers, use_file};
+use crate::engine::{OpenFile, Workers, use_file};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub label: AttrValue,
     pub export: Export,
-    /// Follows the open file's name in the name of the download.
+    /// Follows the open file's name in the name of the download. Without it, an object has the name that the core gives.
+    #[prop_or_default]
     pub suffix: AttrValue,
     #[prop_or_default]
     pub class: Classes,
+}
+
+struct Download {
+    content: Blob,
+    name: Option<String>,
 }
 
 #[derive(PartialEq)]
@@ -37,6 +42,13 @@ pub fn ExportButton(props: &Props) -> Html {
     let state = use_state_eq(|| State::Idle);
     let running = use_mut_ref(|| None::<AbortOnDrop>);
     let is_reading = file.status.stage.is_reading();
+    // A failure is about one export, not about the next row's.
+    let forget = state.clone();
+    use_effect_with(props.export.clone(), move |_| {
+        if matches!(*forget, State::Failed(_)) {
+            forget.set(State::Idle);
+        }
+    });
     let onclick = {
         let (state, export, suffix) = (state.clone(), props.export.clone(), props.suffix.clone());
         move |_| {
@@ -45,13 +57,14 @@ pub fn ExportButton(props: &Props) -> Html {
                 return state.set(State::Idle);
             }
             state.set(State::Working { percent: None });
-            let (state, name) = (state.setter(), format!("{}.{suffix}", file.workers.file_name()));
-            let (content, handle) = abortable(produce(file.workers.clone(), export.clone(), state.clone()));
+            let (state, name) = (state.setter(), format!("{}.{suffix}", file.name()));
+            let has_suffix = !suffix.is_empty();
+            let (content, handle) = abortable(produce(file.clone(), export.clone(), state.clone()));
             running.replace(Some(AbortOnDrop(handle)));
             spawn_local(async move {
                 match content.await {
-                    Ok(Ok(content)) => {
-                        browser::save(&name, &content);
+                    Ok(Ok(download)) => {
+                        browser::save(&download.name.filter(|_| !has_suffix).unwrap_or(name), &download.content);
                         state.set(State::Idle);
                     }
                     Ok(Err(reason)) => state.set(State::Failed(reason)),
@@ -76,10 +89,12 @@ pub fn ExportButton(props: &Props) -> Html {
 }
 
 /// An export with digests reads the file again, on workers of its own, so the page stays usable.
-async fn produce(mut workers: Rc<Workers>, export: Export, state: UseStateSetter<State>) -> Result<Blob, String> {
+/// A saved report has all that it can have.
+async fn produce(file: OpenFile, export: Export, state: UseStateSetter<State>) -> Result<Download, String> {
     let stopped = || "The export stopped, perhaps for lack of memory. The command can make it.".to_owned();
-    if export.needs_digests() {
-        let (again, mut statuses) = Workers::start(&workers.program, workers.files.clone(), Options::for_report());
+    let mut workers = file.workers.clone();
+    if let Some(options) = export.second_read().filter(|_| !file.is_saved()) {
+        let (again, mut statuses) = Workers::start(&workers.program, workers.chosen.clone(), options);
         workers = Rc::new(again);
         loop {
             match statuses.next().await.ok_or_else(stopped)?.stage {
@@ -92,8 +107,8 @@ async fn produce(mut workers: Rc<Workers>, export: Export, state: UseStateSetter
         }
     }
     let reply = workers.ask(export).await.ok_or_else(stopped)?;
-    reply.answer.map_err(|error| error.message)?;
-    reply.blob.ok_or_else(stopped)
+    let name = reply.answer.map_err(|error| error.message)?;
+    Ok(Download { content: reply.blob.ok_or_else(stopped)?, name })
 }
 
 struct AbortOnDrop(AbortHandle);

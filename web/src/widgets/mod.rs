@@ -3,11 +3,13 @@
 mod data_table;
 pub mod detail;
 mod export_button;
+mod hex_view;
 mod message;
 mod scroll_geometry;
 mod virtual_list;
 
 pub use data_table::DataTable;
 pub use export_button::ExportButton;
+pub use hex_view::LocationLink;
 pub use message::Message;
 pub use virtual_list::{FIRST_ROWS, VirtualList};

@@ -4,10 +4,13 @@ use fatlens_core::frontend::{
     Chunks, Error, Id, Inputs, KernelDetail, Listing, ObjectDetail, Overview, Query, Report, RowOrder, Table,
 };
 use fatlens_worker::envelope::encode;
+use fatlens_worker::questions::Narrowed;
 use fatlens_worker::questions::{Excerpt, Export, Kernel, Lines, Object, Position, Question, Request, Rows};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Blob;
+
+use crate::hex::HexCache;
 
 /// An export leaves wasm memory in parts of about this size.
 const BLOB_PART_BYTES: usize = 4 << 20;
@@ -15,6 +18,7 @@ const BLOB_PART_BYTES: usize = 4 << 20;
 /// What scrolling would otherwise compute again for every screen.
 #[derive(Default)]
 pub struct Cache {
+    hex: HexCache,
     order: Option<(Query, RowOrder)>,
     listing: Option<(Id, Listing)>,
 }
@@ -38,6 +42,10 @@ impl Answerer<'_> {
         let report = self.report;
         match request {
             Request::Summary(asked) => reply(asked, |_| Ok(Overview::of(report))),
+            Request::Narrowed(asked) => {
+                reply(asked, |Narrowed(member)| Ok(member.map(|member| Overview::of_member(report, &member))))
+            }
+            Request::Hex(asked) => reply(asked, |asked| self.cache.hex.excerpt(report, self.inputs, asked)),
             Request::Rows(asked) => reply(asked, |asked| self.rows(asked)),
             Request::Position(asked) => reply(asked, |asked| self.position(asked)),
             Request::Kernel(asked) => reply(asked, |Kernel(id)| Ok(KernelDetail::of(report, &id))),
@@ -67,16 +75,22 @@ impl Answerer<'_> {
         Ok(Excerpt { line_count: listing.line_count(), marked, lines: listing.rows(&Default::default(), lines) })
     }
 
-    fn export(&mut self, export: Export) -> Result<(), Error> {
-        let report = self.report;
+    fn export(&mut self, export: Export) -> Result<Option<String>, Error> {
+        let (report, mut name) = (self.report, None);
         let content = match export {
             Export::Csv(query) => text_blob(self.order(&query)?.csv(report, &query)?),
             Export::Json(query) => text_blob(self.order(&query)?.json(report, &query)),
-            Export::Report => text_blob(report.json(false)),
-            Export::Decoded(id) => blob(&decoded(report, self.inputs, &id)?),
+            // A saved report keeps whatever text it came with.
+            Export::Report => text_blob(report.json(report.is_saved())),
+            Export::ReportWithPtx => text_blob(report.json(true)),
+            Export::Decoded(id) => {
+                let bytes = decoded(report, self.inputs, &id)?;
+                name = report.entry(&id).map(|entry| entry.file_name(&bytes));
+                blob(&bytes)
+            }
         };
         self.attachments.push(&content);
-        Ok(())
+        Ok(name)
     }
 
     fn order(&mut self, query: &Query) -> Result<&RowOrder, Error> {

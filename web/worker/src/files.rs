@@ -38,8 +38,8 @@ impl Files {
         Self { files, reader: FileReaderSync::new().unwrap_throw(), window }
     }
 
-    pub fn list(&self) -> Vec<Input> {
-        self.files.iter().map(|file| Input { path: file.name(), size: file.size() as u64 }).collect()
+    pub fn list(&self, paths: Vec<String>) -> Vec<Input> {
+        self.files.iter().zip(paths).map(|(file, path)| Input { path, size: file.size() as u64 }).collect()
     }
 }
 
@@ -56,8 +56,7 @@ impl OpenFile<'_> {
         let slice = self.files.files[self.index].slice_with_f64_and_f64(offset as f64, (offset + size) as f64);
         let buffer = slice.and_then(|slice| self.files.reader.read_as_array_buffer(&slice)).ok();
         let bytes = buffer.map(|buffer| Uint8Array::new(&buffer)).filter(|bytes| u64::from(bytes.length()) == size);
-        let bytes =
-            bytes.ok_or_else(|| ReadError::new("it has changed or moved since it was chosen, or is a folder"))?;
+        let bytes = bytes.ok_or_else(|| ReadError::new("it has changed or moved since it was chosen"))?;
         Ok(Window { file: self.index, offset, size, bytes })
     }
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod decoder;
 mod files;
+mod hex;
 mod owner;
 
 use fatlens_worker::envelope::Envelope;
@@ -20,7 +21,7 @@ fn main() {
         let files = Files::new(attachments.into_iter().map(JsCast::unchecked_into).collect());
         let mut ports: Vec<MessagePort> = event.ports().into_iter().map(JsCast::unchecked_into).collect();
         match role {
-            Role::Owner(options) => owner::start(files, *options, ports),
+            Role::Owner(options, names) => owner::start(files, names, *options, ports),
             Role::Decoder => decoder::start(files, ports.remove(0)),
         }
     })));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use fatlens_core::frontend::{Options, Outcome, Session};
 use fatlens_worker::envelope::{Envelope, seal, seal_with};
-use fatlens_worker::protocol::{Ask, FromOwner, Stage, Status};
+use fatlens_worker::protocol::{Ask, FromOwner, Names, Stage, Status, Subject};
 use js_sys::{Array, Date};
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::MessagePort;
@@ -35,9 +35,9 @@ struct Decoder {
     jobs: usize,
 }
 
-pub fn start(files: Files, options: Options, ports: Vec<MessagePort>) {
+pub fn start(files: Files, names: Names, options: Options, ports: Vec<MessagePort>) {
     let owner = Rc::new(RefCell::new(Owner {
-        session: Session::new(files.list(), None, options),
+        session: Session::new(files.list(names.paths), names.folder, options),
         files,
         decoders: ports.iter().map(|port| Decoder { port: port.clone(), jobs: 0 }).collect(),
         cache: Cache::default(),
@@ -74,6 +74,10 @@ impl Owner {
         if !stage.is_reading() || now >= self.next_revision_at {
             self.status.revision += 1;
             self.next_revision_at = now;
+        }
+        if !stage.is_reading() {
+            let report = self.session.report();
+            self.status.subject = Some(Subject { name: report.artifact.name.clone(), is_saved: report.is_saved() });
         }
         (self.status.stage, self.next_status_at) = (stage, now + STATUS_INTERVAL_MS);
         scope().post_message(&seal(&FromOwner::Status(self.status.clone()))).unwrap_throw();

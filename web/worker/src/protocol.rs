@@ -9,9 +9,17 @@ use crate::questions::Request;
 #[derive(Serialize, Deserialize)]
 pub enum Role {
     /// Has a port to each decoder, and from then on takes [`Ask`]s.
-    Owner(Box<Options>),
+    Owner(Box<Options>, Names),
     /// Has a port to the owner.
     Decoder,
+}
+
+/// What the user's files are called.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Names {
+    /// One for each attached file, relative to `folder` if there is one.
+    pub paths: Vec<String>,
+    pub folder: Option<String>,
 }
 
 /// Pairs an answer with its question.
@@ -36,6 +44,15 @@ pub struct Status {
     pub stage: Stage,
     /// Rises when questions are worth asking again.
     pub revision: u32,
+    /// Known once the read is over.
+    pub subject: Option<Subject>,
+}
+
+/// What the report is about. A saved report is named after its binary.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Subject {
+    pub name: String,
+    pub is_saved: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fatlens_core::frontend::{HexLine, Location, Options};
 use fatlens_core::frontend::{Id, KernelDetail, ObjectDetail, Overview, PtxModule, Query, Row, Table};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -31,17 +32,36 @@ macro_rules! questions {
 
 questions! {
     Summary => Overview,
+    Narrowed => Option<Overview>,
+    Hex => HexExcerpt,
     Rows => Table,
     Position => Option<usize>,
     Kernel => Option<KernelDetail>,
     Object => Option<ObjectDetail>,
     Modules => Vec<PtxModule>,
     Lines => Excerpt,
-    Export => (),
+    Export => Option<String>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Summary;
+
+/// The overview of a member, if one is given.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Narrowed(pub Option<String>);
+
+/// Lines of the container that `location` is in.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Hex {
+    pub location: Location,
+    pub lines: Range<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct HexExcerpt {
+    pub line_count: usize,
+    pub lines: Vec<HexLine>,
+}
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Rows {
@@ -81,22 +101,24 @@ pub struct Excerpt {
     pub lines: Vec<Row>,
 }
 
-/// The content comes as a blob attached to the answer.
+/// The content comes as a blob attached to the answer, which is its file name if the core gives it one.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Export {
     Csv(Query),
     Json(Query),
     Report,
+    ReportWithPtx,
     Decoded(Id),
 }
 
 impl Export {
-    /// An ordinary read leaves out the digests of objects, which would double its time.
-    pub fn needs_digests(&self) -> bool {
+    /// The options of a second read, if one is needed. The first leaves out the digests of objects and the PTX text.
+    pub fn second_read(&self) -> Option<Options> {
         match self {
-            Self::Csv(query) | Self::Json(query) => query.needs_digests(true),
-            Self::Report => true,
-            Self::Decoded(_) => false,
+            Self::Csv(query) | Self::Json(query) => query.needs_digests(true).then(Options::for_report),
+            Self::Report => Some(Options::for_report()),
+            Self::ReportWithPtx => Some(Options { keep_ptx_text: true, ..Options::for_report() }),
+            Self::Decoded(_) => None,
         }
     }
 }

@@ -1,11 +1,13 @@
 //! The selected kernel: its figures with their sources, its parameter layout and its whole name.
 
 use fatlens_core::frontend::{Cell, Id, KernelDetail, ParameterRow};
-use fatlens_worker::questions::Kernel;
+use fatlens_worker::questions::{Export, Kernel};
 use yew::prelude::*;
 
+use super::descriptor;
 use crate::engine::use_answer;
-use crate::view_state::{Tab, ViewState};
+use crate::view_state::{Tab, ViewState, use_navigator};
+use crate::widgets::ExportButton;
 use crate::widgets::detail::{Pane, copy_button, figures, limitations};
 
 #[derive(Properties, PartialEq)]
@@ -15,9 +17,10 @@ pub struct Props {
 
 #[component]
 pub fn KernelPane(props: &Props) -> Html {
+    let navigator = use_navigator();
     let answer = use_answer(Kernel(props.id.clone())).and_then(|answered| answered.answer.clone().ok());
     let Some(Some(kernel)) = answer.as_deref() else { return Html::default() };
-    let same_target = ViewState { target: kernel.target.clone(), ..ViewState::of(Tab::Kernels) };
+    let same_target = ViewState { target: kernel.target.clone(), ..navigator.view().beside(Tab::Kernels) };
     let image =
         ViewState { object: Some(kernel.object_id.clone()), ..ViewState::selecting(Tab::Objects, &kernel.object_id) };
     let ptx_target = kernel.ptx.as_ref().and_then(|ptx| ptx.target.as_ref());
@@ -32,6 +35,7 @@ pub fn KernelPane(props: &Props) -> Html {
                 </a>
                 <span class="spacer" />
                 { copy_button("Copy name", kernel.name.clone()) }
+                <ExportButton label="Download image" export={Export::Decoded(kernel.object_id.clone())} />
                 if let Some(code) = code_link(kernel) {
                     <a class="button primary" href={code.href()}>
                         { "Open PTX" }{ ptx_target.map(|target| format!(" ({target})")) }
@@ -42,6 +46,7 @@ pub fn KernelPane(props: &Props) -> Html {
             { figures(&kernel.figures) }
             <h3>{ "Parameter layout" }</h3>
             { parameters(kernel) }
+            { kernel.descriptor.as_ref().map(descriptor::table) }
             if kernel.demangled != kernel.name {
                 <h3>{ "Whole name" }</h3>
                 <p class="name mono">{ &kernel.demangled }</p>

@@ -1,5 +1,6 @@
 //! The Kernels and Objects tabs: filters over a table, beside the details of the selected row.
 
+mod descriptor;
 mod filters;
 mod kernel_pane;
 mod object_pane;
@@ -82,7 +83,7 @@ fn query(collection: Collection, view: &ViewState) -> Query {
         targets: view.target.iter().cloned().collect(),
         kinds: view.kind.into_iter().collect(),
         objects: view.object.iter().map(Id::to_string).collect(),
-        ..Selection::default()
+        members: view.member.iter().cloned().collect(),
     };
     let sort = view.sort.iter().filter_map(|sort| sort.parse().ok()).collect();
     let linked_only = !view.relocatable && view.object.is_none();

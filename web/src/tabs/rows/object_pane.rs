@@ -2,11 +2,12 @@
 
 use fatlens_core::frontend::words::counted;
 use fatlens_core::frontend::{Id, ObjectDetail, ObjectKind};
-use fatlens_worker::questions::Object;
+use fatlens_worker::questions::{Export, Object};
 use yew::prelude::*;
 
 use crate::engine::use_answer;
 use crate::view_state::{Tab, ViewState};
+use crate::widgets::ExportButton;
 use crate::widgets::detail::{Pane, copy_button, figures, limitations};
 
 #[derive(Properties, PartialEq)]
@@ -27,6 +28,7 @@ pub fn ObjectPane(props: &Props) -> Html {
                 }
                 <span class="spacer" />
                 { copy_button("Copy id", object.id.to_string()) }
+                <ExportButton label="Download" export={Export::Decoded(object.id.clone())} />
                 if let Some(code) = code_link(object) {
                     <a class="button primary" href={code.href()}>{ "Open PTX" }</a>
                 }
