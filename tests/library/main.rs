@@ -1,6 +1,7 @@
 //! Tests that call the core directly, because they read thousands of inputs or need its byte-level answers.
 
 mod descriptors;
+mod listings;
 mod packages;
 mod scanning;
 mod support;

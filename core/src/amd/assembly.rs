@@ -21,7 +21,8 @@ const METADATA_END: &[u8] = b".end_amdgpu_metadata";
 pub fn recognise(head: &[u8]) -> bool {
     let text = head.strip_prefix(crate::container::BYTE_ORDER_MARK).unwrap_or(head);
     let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-    let mut statements = lines.filter(|line| !matches!(line, [] | [b';' | b'#' | b'/' | b'*', ..])).peekable();
+    let mut statements =
+        lines.filter(|line| !matches!(line, [] | [b';' | b'#' | b'*', ..] | [b'/', b'/' | b'*', ..])).peekable();
     let names_gpu = |line: &[u8]| [TARGET, b".amdhsa_", b".hsa_code_object"].iter().any(|word| line.starts_with(word));
     match statements.peek() {
         Some([b'.', ..]) => statements.any(names_gpu),

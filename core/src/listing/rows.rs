@@ -162,8 +162,10 @@ impl Listing {
         let matches = self.matches(&view.search, shown.clone());
         let body = self.function_of_line(line).and_then(|function| self.body(function));
         let aligned = body.filter(|_| view.is_aligned).and_then(|body| Some((body, self.alone_on(body, line)?)));
-        let mut segments = Vec::new();
-        for token in shown.clone() {
+        let indent = body.filter(|_| view.is_aligned && aligned.is_none()).and_then(|body| self.indent(body, line));
+        let mut segments: Vec<Segment> =
+            indent.map(|width| Segment::new(Role::Plain, " ".repeat(width))).into_iter().collect();
+        for token in shown.clone().skip_while(|&token| indent.is_some() && self.tokens.kind(token) == Kind::Space) {
             if let Some((body, instruction)) = aligned {
                 let width =
                     |from: usize| segments.iter().skip(from).map(|segment: &Segment| segment.text.len()).sum::<usize>();
@@ -194,6 +196,23 @@ impl Listing {
                 .then(|| Segment::new(Role::Comment, " … (the line goes on)")),
         );
         segments
+    }
+
+    /// How far a line that is no instruction is indented among aligned ones. PTX from a fatbin has no indents.
+    fn indent(&self, body: &Body, line: usize) -> Option<usize> {
+        let first =
+            self.tokens.of_line(line).find(|&token| !matches!(self.tokens.kind(token), Kind::Space | Kind::LineEnd))?;
+        let lines = self.function_lines(self.function_of_line(line)?);
+        let is_outermost = line == lines.start
+            || line + 1 == lines.end
+            || body
+                .blocks
+                .first()
+                .is_some_and(|entry| line < entry.lines.start && self.tokens.kind(first) == Kind::Punctuation);
+        match body.instruction_of_token(first) {
+            Some(instruction) if instruction.line < line => Some(4 + body.predicate_width + body.opcode_width),
+            _ => (!is_outermost && body.references.get(&first) != Some(&Reference::LabelDefinition)).then_some(2),
+        }
     }
 
     /// The instruction that `line` starts with, if no other starts there.

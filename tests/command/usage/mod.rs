@@ -1,5 +1,7 @@
 //! The command as people and scripts use it.
 
+mod bytes_out;
+mod code;
 mod errors;
 mod inputs;
 mod terminal;
