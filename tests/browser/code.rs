@@ -1,4 +1,4 @@
-//! The PTX viewer.
+//! The code viewer.
 
 use std::fs;
 
@@ -6,6 +6,24 @@ use anyhow::Result;
 use fantoccini::key::Key;
 
 use crate::harness::{Page, sample};
+
+const SELECTED: &str = "#lines [aria-selected=true]";
+
+async fn code_of(name: &str) -> Result<Page> {
+    let page = Page::with_sample(name).await?;
+    page.press("Code").await?;
+    Ok(page)
+}
+
+async fn go_to_line(page: &Page, line: usize) -> Result<()> {
+    page.type_into("#go-to-line", &format!("{line}{}", Key::Enter)).await?;
+    expect_line(page, line).await
+}
+
+async fn expect_line(page: &Page, line: usize) -> Result<()> {
+    page.expect(".cursor-status", |texts| texts[0].split(' ').nth(1) == Some(&line.to_string())).await?;
+    page.expect(&format!("{SELECTED} .line-number"), |texts| texts == [line.to_string()]).await.map(drop)
+}
 
 #[tokio::test]
 async fn ptx_is_coloured_and_downloads_unchanged() -> Result<()> {
@@ -37,8 +55,98 @@ async fn the_end_of_a_text_taller_than_any_element_can_be_reached() -> Result<()
 }
 
 #[tokio::test]
-async fn a_file_without_ptx_says_so() -> Result<()> {
-    let page = Page::with_sample("amd/v5-gfx90a.hsaco").await?;
+async fn a_register_is_followed_to_its_uses_and_origins() -> Result<()> {
+    let ptx = ".version 8.0\n.target sm_80\n.entry k(.param .u32 count)\n{\n.reg .b32 %r<12>;
+        ld.param.u32 %r1, [count];
+        mov.u32 %r10, %tid.x;
+        add.s32 %r11, %r10, %r1;
+        ret;\n}\n";
+    let page = Page::with_content("k.ptx", ptx.as_bytes()).await?;
     page.press("Code").await?;
-    page.expect_text(".message", "No PTX in this file").await
+    page.click("#lines-5 .register").await?;
+    page.expect("#lines [data-mark]", |texts| texts == ["%r1", "%r1"]).await?;
+    page.expect_count("#lines-5 [data-mark=write], #lines-7 [data-mark=read]", 2).await?;
+    page.click("[aria-label='Next lit line']").await?;
+    expect_line(&page, 8).await?;
+
+    page.type_into("#lines", "r").await?;
+    page.expect_text("#pick h2", "%r11").await?;
+    page.expect_text(".origins", "parameter count").await?;
+    page.expect_text(".origins", "special register %tid").await
+}
+
+#[tokio::test]
+async fn a_block_folds_and_opens_for_a_jump_into_it() -> Result<()> {
+    let page = code_of("nvidia/kernels_sm80.ptx").await?;
+    go_to_line(&page, 182).await?;
+    page.click(&format!("{SELECTED} .fold")).await?;
+    page.expect_count("#lines .fold[aria-expanded=false]", 1).await?;
+    page.expect(".line-number", |lines| !lines.contains(&"188".into())).await?;
+    go_to_line(&page, 188).await?;
+    page.expect_count("#lines .fold[aria-expanded=false]", 0).await
+}
+
+#[tokio::test]
+async fn a_branch_leads_to_its_label_and_back() -> Result<()> {
+    let page = code_of("nvidia/kernels_sm80.ptx").await?;
+    go_to_line(&page, 190).await?;
+    page.click(&format!("{SELECTED} .label")).await?;
+    expect_line(&page, 182).await?;
+    page.expect_count(&format!("{SELECTED} .arrows .loop.target"), 1).await?;
+    page.click("#back").await?;
+    expect_line(&page, 190).await
+}
+
+#[tokio::test]
+async fn an_operation_leads_to_its_line() -> Result<()> {
+    let page = code_of("nvidia/kernels_sm80.ptx").await?;
+    page.type_into("#outline-filter", "saxpy").await?;
+    page.expect_count("#outline [role=row]", 1).await?;
+    page.click("#outline-0").await?;
+    page.expect_text("#function h2", "saxpy").await?;
+    page.expect_text("#operation-count", "7 found").await?;
+    page.press("store").await?;
+    page.expect_count("#operations tbody tr", 1).await?;
+    page.click("#operations tbody tr").await?;
+    page.expect_text(SELECTED, "st.global.f32").await?;
+
+    page.press("Download function").await?;
+    let text = fs::read_to_string(sample("nvidia/kernels_sm80.ptx"))?;
+    let function: String = text.split_inclusive('\n').skip(33).take(38).collect();
+    assert_eq!(page.download("kernels_sm80.ptx.0.0.line-34.ptx").await?, function);
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_search_steps_both_ways() -> Result<()> {
+    let page = code_of("nvidia/kernels_sm80.ptx").await?;
+    expect_line(&page, 1).await?;
+    page.type_into("#filter", "l__bb1_2").await?;
+    page.expect_text("#matches", "1 of 2 lines").await?;
+    expect_line(&page, 56).await?;
+    page.type_into("#filter", &Key::Enter).await?;
+    expect_line(&page, 68).await?;
+    page.type_into("#filter", &format!("{}{}", Key::Shift, Key::Enter)).await?;
+    expect_line(&page, 56).await
+}
+
+#[tokio::test]
+async fn amd_assembly_lights_overlapping_registers() -> Result<()> {
+    let page = code_of("amd/v5-gfx90a.s").await?;
+    go_to_line(&page, 21).await?;
+    page.click(&format!("{SELECTED} .register")).await?;
+    page.expect_text("#pick h2", "v1").await?;
+    page.expect("#lines-21 [data-mark=read]", |texts| texts.concat() == "v[0:1]").await?;
+    page.expect_text("#lines [data-work=global]", "global_load_dword").await?;
+    page.expect("main", |texts| !texts[0].contains("PTX")).await.map(drop)
+}
+
+#[tokio::test]
+async fn machine_code_gets_its_vendors_command() -> Result<()> {
+    let page = code_of("amd/v5-gfx90a.hsaco").await?;
+    page.expect_text(".message", "No PTX or assembly in this file").await?;
+    page.press("Choose a kernel").await?;
+    page.click("#rows-0").await?;
+    page.press("How to disassemble").await?;
+    page.expect_text(".disassembly pre", "llvm-objdump -d --disassemble-symbols=").await
 }

@@ -53,6 +53,8 @@ pub struct ViewState {
     pub selected: Option<Id>,
     /// The byte of that module to show.
     pub offset: Option<u64>,
+    /// The compiled kernel whose code was asked for.
+    pub kernel: Option<Id>,
 }
 
 impl ViewState {

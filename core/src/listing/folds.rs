@@ -50,6 +50,10 @@ impl Listing {
         line - 1 - self.hidden(view).iter().map(|run| (run.start..run.end.min(line + 1)).len()).sum::<usize>()
     }
 
+    pub fn line_of_row(&self, view: &View, row: usize) -> usize {
+        line_of_row(&self.hidden(view), row)
+    }
+
     /// Opens the folds that hide `line`, and gives its row.
     pub fn reveal(&self, view: &mut View, line: usize) -> usize {
         view.folded.retain(|&start| start >= line || self.foldable(start).is_none_or(|lines| lines.end <= line));

@@ -131,6 +131,10 @@ pub fn read_file(tokens: &Tokens, token: usize, files: &mut HashMap<u32, String>
 }
 
 impl Listing {
+    pub fn has_source_lines(&self) -> bool {
+        !self.outline.files.is_empty()
+    }
+
     pub(super) fn source_position(&self, sources: &Sources, index: usize) -> Option<SourcePosition> {
         let mut chain = sources.chain(index).map(|Point { at, column }| SourcePosition {
             file: self.outline.files.get(&at.file).cloned(),

@@ -1,16 +1,17 @@
 //! Answers each question with a view of the core.
 
 use fatlens_core::frontend::{
-    Chunks, Error, Id, Inputs, KernelDetail, Listing, ObjectDetail, Overview, Query, Report, RowOrder, Table,
+    Chunks, Error, Id, Inputs, KernelDetail, ObjectDetail, Overview, Query, Report, RowOrder, Table,
 };
+use fatlens_worker::code_questions::{InstructionsFrom, OperationsOf};
 use fatlens_worker::envelope::encode;
-use fatlens_worker::questions::Narrowed;
-use fatlens_worker::questions::{Excerpt, Export, Kernel, Lines, Object, Position, Question, Request, Rows};
+use fatlens_worker::questions::{Export, Kernel, Narrowed, Object, Position, Question, Request, Rows};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Blob;
 
 use crate::hex::HexCache;
+use crate::open_module::OpenModule;
 
 /// An export leaves wasm memory in parts of about this size.
 const BLOB_PART_BYTES: usize = 4 << 20;
@@ -20,7 +21,7 @@ const BLOB_PART_BYTES: usize = 4 << 20;
 pub struct Cache {
     hex: HexCache,
     order: Option<(Query, RowOrder)>,
-    listing: Option<(Id, Listing)>,
+    module: Option<(Id, OpenModule)>,
 }
 
 impl Cache {
@@ -51,7 +52,20 @@ impl Answerer<'_> {
             Request::Kernel(asked) => reply(asked, |Kernel(id)| Ok(KernelDetail::of(report, &id))),
             Request::Object(asked) => reply(asked, |Object(id)| Ok(ObjectDetail::of(report, &id))),
             Request::Modules(asked) => reply(asked, |_| Ok(report.ptx_modules())),
-            Request::Lines(asked) => reply(asked, |asked| self.lines(asked)),
+            Request::Lines(asked) => reply(asked, |asked| Ok(self.module(&asked.module)?.lines(&asked))),
+            Request::Go(asked) => reply(asked, |asked| Ok(self.module(&asked.module)?.go(&asked))),
+            Request::Outline(asked) => reply(asked, |asked| Ok(self.module(&asked.module)?.outline(&asked))),
+            Request::Function(asked) => reply(asked, |asked| Ok(self.module(&asked.module)?.function(asked.function))),
+            Request::OperationsOf(asked) => reply(asked, |OperationsOf { function, filter }| {
+                Ok(self.module(&function.module)?.listing.operations(function.function, &filter))
+            }),
+            Request::RegisterAt(asked) => reply(asked, |asked| Ok(self.module(&asked.module)?.register(&asked))),
+            Request::InstructionsFrom(asked) => reply(asked, |InstructionsFrom { function, source }| {
+                Ok(self.module(&function.module)?.listing.lines_from(function.function, source).len())
+            }),
+            Request::Text(asked) => reply(asked, |asked| {
+                Ok(String::from_utf8_lossy(self.module(&asked.module)?.text(asked.function)).into_owned())
+            }),
             Request::Export(asked) => reply(asked, |asked| self.export(asked)),
         }
     }
@@ -66,13 +80,8 @@ impl Answerer<'_> {
         id.map_or(Ok(None), |id| Ok(self.order(&query)?.position(report, &id)))
     }
 
-    fn lines(&mut self, Lines { module, lines, offset }: Lines) -> Result<Excerpt, Error> {
-        let (report, inputs) = (self.report, self.inputs);
-        let listing = remember(&mut self.cache.listing, &module, || {
-            decoded(report, inputs, &module).map(|text| Listing::new(text, fatlens_core::frontend::Dialect::Ptx))
-        })?;
-        let marked = offset.map(|offset| listing.position(offset).line - 1);
-        Ok(Excerpt { line_count: listing.line_count(), marked, lines: listing.rows(&Default::default(), lines) })
+    fn module(&mut self, id: &Id) -> Result<&mut OpenModule, Error> {
+        remember(&mut self.cache.module, id, || OpenModule::read(self.report, self.inputs, id))
     }
 
     fn export(&mut self, export: Export) -> Result<Option<String>, Error> {
@@ -88,12 +97,13 @@ impl Answerer<'_> {
                 name = report.entry(&id).map(|entry| entry.file_name(&bytes));
                 blob(&bytes)
             }
+            Export::Function(asked) => blob(self.module(&asked.module)?.text(Some(asked.function))),
         };
         self.attachments.push(&content);
         Ok(name)
     }
 
-    fn order(&mut self, query: &Query) -> Result<&RowOrder, Error> {
+    fn order(&mut self, query: &Query) -> Result<&mut RowOrder, Error> {
         remember(&mut self.cache.order, query, || RowOrder::new(self.report, query))
     }
 }
@@ -107,9 +117,9 @@ fn remember<'a, K: Clone + PartialEq, V>(
     slot: &'a mut Option<(K, V)>,
     key: &K,
     compute: impl FnOnce() -> Result<V, Error>,
-) -> Result<&'a V, Error> {
+) -> Result<&'a mut V, Error> {
     let kept = slot.take().filter(|(kept, _)| kept == key);
-    Ok(&slot.insert(kept.map_or_else(|| compute().map(|value| (key.clone(), value)), Ok)?).1)
+    Ok(&mut slot.insert(kept.map_or_else(|| compute().map(|value| (key.clone(), value)), Ok)?).1)
 }
 
 fn decoded(report: &Report, inputs: &dyn Inputs, id: &Id) -> Result<Vec<u8>, Error> {

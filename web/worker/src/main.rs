@@ -4,6 +4,7 @@ mod answers;
 mod decoder;
 mod files;
 mod hex;
+mod open_module;
 mod owner;
 
 use fatlens_worker::envelope::Envelope;

@@ -2,9 +2,15 @@
 
 use std::ops::Range;
 
-use fatlens_core::frontend::{HexLine, Location, Options};
-use fatlens_core::frontend::{Id, KernelDetail, ObjectDetail, Overview, PtxModule, Query, Row, Table};
+use fatlens_core::frontend::{
+    HexLine, Id, KernelDetail, Location, ObjectDetail, Operations, Options, Overview, PtxModule, Query, Table,
+};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::code_questions::{
+    Arrival, Excerpt, Function, FunctionDetail, Go, InstructionsFrom, Lines, OperationsOf, Outline, OutlinePage,
+    RegisterAt, RegisterDetail, Text,
+};
 
 pub trait Question: Into<Request> + Clone + PartialEq + 'static {
     type Answer: Serialize + DeserializeOwned;
@@ -40,6 +46,13 @@ questions! {
     Object => Option<ObjectDetail>,
     Modules => Vec<PtxModule>,
     Lines => Excerpt,
+    Go => Option<Arrival>,
+    Outline => OutlinePage,
+    Function => Option<FunctionDetail>,
+    OperationsOf => Operations,
+    RegisterAt => RegisterDetail,
+    InstructionsFrom => usize,
+    Text => String,
     Export => Option<String>,
 }
 
@@ -85,22 +98,6 @@ pub struct Object(pub Id);
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Modules;
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Lines {
-    pub module: Id,
-    pub lines: Range<usize>,
-    /// A byte of the text, whose line is wanted too.
-    pub offset: Option<u64>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Excerpt {
-    pub line_count: usize,
-    /// The index of the line that holds [`Lines::offset`].
-    pub marked: Option<usize>,
-    pub lines: Vec<Row>,
-}
-
 /// The content comes as a blob attached to the answer, which is its file name if the core gives it one.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Export {
@@ -108,6 +105,7 @@ pub enum Export {
     Json(Query),
     Report,
     ReportWithPtx,
+    Function(Function),
     Decoded(Id),
 }
 
@@ -118,7 +116,7 @@ impl Export {
             Self::Csv(query) | Self::Json(query) => query.needs_digests(true).then(Options::for_report),
             Self::Report => Some(Options::for_report()),
             Self::ReportWithPtx => Some(Options { keep_ptx_text: true, ..Options::for_report() }),
-            Self::Decoded(_) => None,
+            Self::Function(_) | Self::Decoded(_) => None,
         }
     }
 }

@@ -1,18 +1,19 @@
-//! One module's text, coloured, in a virtual list.
+//! One module: its outline, its text in a virtual list, and the panes that explain it.
 
-use fatlens_core::frontend::words::counted;
-use fatlens_core::frontend::{PtxModule, Role, Row, Segment};
-use fatlens_worker::questions::{Export, Lines};
+use fatlens_core::frontend::{PtxModule, Role, Row, View};
+use fatlens_worker::code_questions::{Destination, Lines};
 use yew::prelude::*;
 
+use super::function_pane::FunctionPane;
+use super::line::Line;
+use super::outline::OutlineList;
+use super::reader::use_reader;
+use super::{keys, language, pick_pane, toolbar};
 use crate::browser;
 use crate::engine::use_answer;
-use crate::view_state::{Tab, ViewState};
-use crate::widgets::{ExportButton, FIRST_ROWS, Message, VirtualList};
+use crate::widgets::{Message, VirtualList};
 
 const LINE_HEIGHT: u32 = 19;
-/// Shown above the line that a link points at.
-const LINES_OF_CONTEXT: usize = 3;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -23,63 +24,88 @@ pub struct Props {
 
 #[component]
 pub fn Viewer(Props { module, offset }: &Props) -> Html {
-    let needed = use_state_eq(|| FIRST_ROWS);
-    let answered = use_answer(Lines { module: module.object.clone(), lines: (*needed).clone(), offset: *offset });
-    let excerpt = answered.as_ref().and_then(|answered| answered.answer.as_ref().ok());
-    let (line_count, marked) = (excerpt.map(|excerpt| excerpt.line_count), excerpt.and_then(|excerpt| excerpt.marked));
-    let cursor = use_state_eq(|| None);
-    let setter = cursor.setter();
-    use_effect_with(marked, move |&marked| {
-        setter.set(marked);
+    let reader = use_reader(&module.object);
+    let opener = reader.clone();
+    use_effect_with(*offset, move |offset| opener.open(Destination::Offset(offset.unwrap_or(0))));
+
+    let reading = reader.reading();
+    let lines = |view: View, rows| Lines { module: module.object.clone(), view, rows };
+    let needed = use_state_eq(|| 0..0);
+    let answered = use_answer(lines(reading.view.clone(), (*needed).clone()));
+    // Asked for apart, since it may be scrolled out of the excerpt.
+    let at_cursor = use_answer(lines(reading.view.clone(), reading.cursor..reading.cursor + 1));
+    let current = at_cursor.and_then(|answered| answered.answer.as_ref().ok()?.rows.first().cloned());
+    // Between two functions, the panes keep the one that the cursor left.
+    let latest_function = use_mut_ref(|| 0);
+    let function = current.as_ref().and_then(|row| row.function).unwrap_or(*latest_function.borrow());
+    latest_function.replace(function);
+
+    let excerpt = answered.as_ref().and_then(|answered| answered.answer.clone().ok()).filter(|_| reading.is_open);
+    use_effect_with((*offset, excerpt.is_some()), |(offset, _)| {
         // The link that led here is gone, and the focus with it.
-        if marked.is_some() {
+        if offset.is_some() {
             browser::focus("#lines");
         }
     });
 
-    let body = answered.map(|answered| match answered.answer.clone() {
-        Err(error) => {
-            html! { <Message title="This module cannot be shown" failure=true><p>{ error.message }</p></Message> }
-        }
-        Ok(excerpt) => {
-            let (rows, first, selected) = (excerpt.line_count, answered.question.lines.start, *cursor);
-            let cells = move |row: usize| {
-                row.checked_sub(first).and_then(|index| excerpt.lines.get(index)).map(line_cells).unwrap_or_default()
+    let line_count = excerpt.as_ref().map(|excerpt| excerpt.line_count);
+    let text = match (excerpt, answered) {
+        (Some(excerpt), Some(answered)) => {
+            // Until the rows of a fold just opened arrive, the list must already be long enough to scroll to them.
+            let is_stale = answered.question.view.folded != reading.view.folded;
+            let rows = excerpt.row_count.max(if is_stale { reading.row_count } else { 0 });
+            let (first, owner) = (answered.question.rows.start, reader.clone());
+            let cells = move |index: usize| {
+                let row = index.checked_sub(first).and_then(|index| excerpt.rows.get(index));
+                html! {
+                    if let Some(row) = row {
+                        <Line reader={owner.clone()} {index} row={row.clone()} has_sources={excerpt.has_source_lines} />
+                    }
+                }
             };
             html! {
-                <VirtualList id="lines" label="PTX text" {rows} row_height={LINE_HEIGHT} {cells} {selected}
-                    start_at={marked.unwrap_or(0).saturating_sub(LINES_OF_CONTEXT)}
-                    on_need={move |lines| needed.set(lines)} on_select={move |row| cursor.set(Some(row))} />
+                <VirtualList id="lines" label={language(module.dialect)} {rows} row_height={LINE_HEIGHT} {cells}
+                    selected={Some(reading.cursor)} start_at={reading.scroll.first_row}
+                    content={reading.scroll.serial.to_string()} on_need={move |rows| needed.set(rows)}
+                    on_select={reader.on(|reader, row| reader.select(row))} />
             }
         }
-    });
-    let kernels = ViewState { object: Some(module.object.clone()), ..ViewState::of(Tab::Kernels) };
+        (_, answered) => match answered.and_then(|answered| answered.answer.clone().err()) {
+            Some(error) => {
+                html! { <Message title="This module cannot be shown" failure=true><p>{ error.message }</p></Message> }
+            }
+            None => html! { <Message title="Reading the module…" /> },
+        },
+    };
     let digits = line_count.unwrap_or(1).max(1).ilog10() + 1;
+    let block = current.as_ref().and_then(|row| row.block);
     html! {
-        <div class="viewer" style={format!("--digits:{digits}")}>
-            <div class="toolbar">
-                <strong class="kind" data-kind="ptx">{ format!("ptx {}", module.object) }</strong>
-                for fact in [&module.target, &module.source_name].into_iter().flatten() { <span>{ fact }</span> }
-                <span class="muted">{ line_count.map(|count| counted(count as u64, "line")) }</span>
-                <a href={kernels.href()}>{ counted(module.kernel_count as u64, "kernel") }</a>
-                <span class="spacer" />
-                <ExportButton label="Download" export={Export::Decoded(module.object.clone())}
-                    suffix={format!("{}.ptx", module.object)} />
+        <>
+            <OutlineList reader={reader.clone()} current={current.as_ref().and_then(|row| row.function)} />
+            <div class="viewer" style={format!("--digits:{digits}")}>
+                { toolbar::about(&reader, module, line_count) }
+                { toolbar::navigation(&reader) }
+                <div class="lines" onkeydown={keys::handler(&reader, current.clone())}>{ text }</div>
+                <p class="cursor-status" role="status">{ current.as_ref().map(describe) }</p>
             </div>
-            { body }
-        </div>
+            <aside class="detail inspector" aria-label="About the code">
+                { reading.pick.as_ref().map(|pick| pick_pane::pane(&reader, pick)) }
+                <FunctionPane reader={reader.clone()} dialect={module.dialect} {function} {block} />
+                { keys::help() }
+            </aside>
+        </>
     }
 }
 
-fn line_cells(line: &Row) -> Html {
-    let paint = |Segment { role, text, .. }: &Segment| match role {
-        Role::Plain => html! { { text } },
-        _ => html! { <span class={role.name()}>{ text }</span> },
-    };
-    html! {
-        <>
-            <span role="rowheader" class="gutter">{ line.line }</span>
-            <code role="gridcell">{ for line.segments.iter().map(paint) }</code>
-        </>
-    }
+/// Says in words what the gutter draws and the opcode's tooltip tells.
+fn describe(row: &Row) -> String {
+    let opcode = row.segments.iter().find(|segment| matches!(segment.role, Role::Opcode(_)));
+    let facts = [
+        Some(format!("Line {}", row.line)),
+        row.block.map(|block| format!("block {block}")),
+        (row.loop_depth > 0).then(|| format!("loop depth {}", row.loop_depth)),
+        row.source.as_ref().map(|source| source.label()),
+        opcode.and_then(|opcode| opcode.help.clone()),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

@@ -1,6 +1,6 @@
 //! The selected kernel: its figures with their sources, its parameter layout and its whole name.
 
-use fatlens_core::frontend::{Cell, Id, KernelDetail, ParameterRow};
+use fatlens_core::frontend::{Cell, Id, KernelDetail, ObjectKind, ParameterRow};
 use fatlens_worker::questions::{Export, Kernel};
 use yew::prelude::*;
 
@@ -23,7 +23,6 @@ pub fn KernelPane(props: &Props) -> Html {
     let same_target = ViewState { target: kernel.target.clone(), ..navigator.view().beside(Tab::Kernels) };
     let image =
         ViewState { object: Some(kernel.object_id.clone()), ..ViewState::selecting(Tab::Objects, &kernel.object_id) };
-    let ptx_target = kernel.ptx.as_ref().and_then(|ptx| ptx.target.as_ref());
     html! {
         <Pane title={kernel.short_name.clone()}>
             <p class="actions">
@@ -38,7 +37,7 @@ pub fn KernelPane(props: &Props) -> Html {
                 <ExportButton label="Download image" export={Export::Decoded(kernel.object_id.clone())} />
                 if let Some(code) = code_link(kernel) {
                     <a class="button primary" href={code.href()}>
-                        { "Open PTX" }{ ptx_target.map(|target| format!(" ({target})")) }
+                        { code_label(kernel) }
                     </a>
                 }
             </p>
@@ -58,8 +57,21 @@ pub fn KernelPane(props: &Props) -> Html {
 }
 
 pub fn code_link(kernel: &KernelDetail) -> Option<ViewState> {
-    let ptx = kernel.ptx.as_ref()?;
-    Some(ViewState { offset: Some(ptx.offset), ..ViewState::selecting(Tab::Code, &ptx.object) })
+    let view = ViewState {
+        kernel: kernel.disassembly.as_ref().map(|_| kernel.id.clone()),
+        selected: kernel.ptx.as_ref().map(|text| text.object.clone()),
+        offset: kernel.ptx.as_ref().map(|text| text.offset),
+        ..ViewState::of(Tab::Code)
+    };
+    (view.kernel.is_some() || view.selected.is_some()).then_some(view)
+}
+
+fn code_label(kernel: &KernelDetail) -> String {
+    match &kernel.ptx {
+        None => "How to disassemble".into(),
+        Some(_) if kernel.kind == ObjectKind::Amdgpu => "Open assembly".into(),
+        Some(text) => text.target.as_ref().map_or_else(|| "Open PTX".into(), |target| format!("Open PTX ({target})")),
+    }
 }
 
 fn parameters(kernel: &KernelDetail) -> Html {

@@ -1,0 +1,40 @@
+//! For a compiled kernel: the commands that disassemble it.
+
+use fatlens_core::frontend::Id;
+use fatlens_worker::questions::Kernel;
+use yew::prelude::*;
+
+use crate::browser;
+use crate::engine::use_answer;
+use crate::view_state::{Tab, ViewState};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub kernel: Id,
+}
+
+#[component]
+pub fn Disassembly(props: &Props) -> Html {
+    let answer = use_answer(Kernel(props.kernel.clone())).and_then(|answered| answered.answer.clone().ok());
+    let Some(Some(kernel)) = answer.as_deref() else { return Html::default() };
+    let commands = kernel.disassembly.as_ref().map(|commands| commands.join("\n"));
+    let text = if kernel.ptx.is_some() { "Its PTX is below." } else { "The file has no text of it." };
+    html! {
+        <section class="disassembly" aria-label="Machine code">
+            <details open={kernel.ptx.is_none()}>
+                <summary>
+                    <a class="mono" href={ViewState::selecting(Tab::Kernels, &kernel.id).href()}>{ &kernel.short_name }</a>
+                    { " is machine code" }{ kernel.target.as_ref().map(|target| format!(" for {target}")) }
+                    { ". " }{ text }{ " " }<strong>{ "Commands that disassemble it" }</strong>
+                </summary>
+                if let Some(commands) = commands {
+                    <pre class="mono" tabindex="0">{ commands.clone() }</pre>
+                    <button onclick={move |_| browser::copy(&commands)}>{ "Copy commands" }</button>
+                }
+                if kernel.ptx.is_none() {
+                    <a class="others" href={ViewState::of(Tab::Code).href()}>{ "See the file's other code" }</a>
+                }
+            </details>
+        </section>
+    }
+}

@@ -1,0 +1,61 @@
+//! The function with the cursor: its instruction mix, which is the legend of the colours too, and its operations.
+
+use fatlens_core::frontend::words::{counted, grouped, percent};
+use fatlens_core::frontend::{Dialect, MixRow, Operations};
+use fatlens_worker::code_questions::Function;
+use fatlens_worker::questions::Export;
+use yew::prelude::*;
+
+use super::extension;
+use super::operations::OperationsTable;
+use super::reader::Reader;
+use crate::engine::use_answer;
+use crate::widgets::ExportButton;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub reader: Reader,
+    pub dialect: Dialect,
+    pub function: usize,
+    /// The block with the cursor.
+    pub block: Option<usize>,
+}
+
+#[component]
+pub fn FunctionPane(&Props { ref reader, dialect, function, block }: &Props) -> Html {
+    let module = &reader.module;
+    let answer = use_answer(Function { module: module.clone(), function }).and_then(|one| one.answer.clone().ok());
+    let Some(Some(detail)) = answer.as_deref() else { return Html::default() };
+    let (entry, total) = (&detail.entry, detail.mix.iter().map(|row| row.count).sum::<usize>());
+    let (function, first_line) = (entry.function, entry.lines.start);
+    html! {
+        <section id="function" aria-label="The current function">
+            <header><h2 title={entry.demangled.clone()}>{ &entry.short_name }</h2></header>
+            <p class="actions">
+                <button onclick={reader.on(move |reader, _| reader.jump(first_line))}>{ format!("Line {first_line}") }</button>
+                <button onclick={reader.on(move |reader, _| reader.copy(Some(function)))}>{ "Copy function" }</button>
+                <ExportButton label="Download function"
+                    export={Export::Function(Function { module: module.clone(), function })}
+                    suffix={format!("{module}.line-{first_line}.{}", extension(dialect))} />
+            </p>
+            <h3>{ format!("{} by colour", counted(total as u64, "instruction")) }</h3>
+            <div class="mix">{ for detail.mix.iter().map(|row| mix_row(row, total)) }</div>
+            <p class="caveat muted">{ Operations::CAVEAT }</p>
+            <OperationsTable key={function} reader={reader.clone()} {function} {block} />
+        </section>
+    }
+}
+
+fn mix_row(row: &MixRow, total: usize) -> Html {
+    let opcodes: Vec<String> = row.opcodes.iter().map(|one| format!("{}\u{a0}×{}", one.opcode, one.count)).collect();
+    html! {
+        <details data-work={<&str>::from(row.work)}>
+            <summary title={percent(row.count as u64, total as u64)}>
+                <span>{ row.work.label() }</span>
+                <span class="mix-bar" style={format!("width:calc(100%*{}/{total})", row.count)} />
+                <span class="number">{ grouped(row.count as u64) }</span>
+            </summary>
+            <p class="mono">{ opcodes.join(", ") }</p>
+        </details>
+    }
+}

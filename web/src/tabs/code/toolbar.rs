@@ -1,0 +1,97 @@
+//! The two bars above the text: what the module is, and the ways to move in it.
+
+use fatlens_core::frontend::words::{counted, grouped};
+use fatlens_core::frontend::{Direction, PtxModule};
+use fatlens_worker::questions::Export;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::reader::{Found, Reader};
+use super::{extension, language};
+use crate::browser;
+use crate::view_state::{Tab, ViewState};
+use crate::widgets::ExportButton;
+
+pub fn about(reader: &Reader, module: &PtxModule, line_count: Option<usize>) -> Html {
+    let kernels = ViewState { object: Some(module.object.clone()), ..ViewState::of(Tab::Kernels) };
+    html! {
+        <div class="toolbar about">
+            <strong class="kind" data-kind={<&str>::from(module.dialect)}>
+                { format!("{} module {}", language(module.dialect), module.object) }
+            </strong>
+            for fact in [&module.target, &module.source_name].into_iter().flatten() { <span>{ fact }</span> }
+            <span class="muted">{ line_count.map(|count| counted(count as u64, "line")) }</span>
+            <a href={kernels.href()}>{ counted(module.kernel_count as u64, "kernel") }</a>
+            <span class="spacer" />
+            <button title="Copy the module's original text" onclick={reader.on(|reader, _| reader.copy(None))}>{ "Copy" }</button>
+            <ExportButton label="Download" export={Export::Decoded(module.object.clone())}
+                suffix={format!("{}.{}", module.object, extension(module.dialect))} />
+        </div>
+    }
+}
+
+pub fn navigation(reader: &Reader) -> Html {
+    let reading = reader.reading();
+    let found = match reading.found {
+        Found::NotAsked => String::new(),
+        Found::Nothing => "No match".into(),
+        Found::Hit(hit) => format!("{} of {}", grouped(hit.ordinal as u64), counted(hit.total as u64, "line")),
+    };
+    let on_search = reader.on(|reader, event: InputEvent| reader.search(field(&event).value()));
+    let on_search_key = reader.on(|reader, event: KeyboardEvent| match event.key().as_str() {
+        "Enter" if event.shift_key() => reader.step_through_matches(Direction::Previous),
+        "Enter" => reader.step_through_matches(Direction::Next),
+        "ArrowDown" | "Escape" => to_the_text(&event),
+        _ => {}
+    });
+    let on_line_key = reader.on(|reader, event: KeyboardEvent| {
+        if let ("Enter", Ok(line)) = (event.key().as_str(), field(&event).value().replace([',', ' '], "").parse()) {
+            reader.jump(line);
+            field(&event).set_value("");
+            to_the_text(&event);
+        }
+    });
+    html! {
+        <div class="toolbar" role="search">
+            <button id="back" disabled={reading.way_back.is_empty()}
+                title={reading.way_back.last().map(|line| format!("Back to line {line}"))}
+                onclick={reader.on(|reader, _| { reader.back(); browser::focus("#lines"); })}>{ "← Back" }</button>
+            <input id="filter" type="search" oninput={on_search} onkeydown={on_search_key} autocomplete="off"
+                spellcheck="false" aria-label="Search the text" placeholder="Search  /" />
+            { steppers(reader, "match", Reader::step_through_matches) }
+            <span id="matches" class="muted" role="status">{ found }</span>
+            <span class="spacer" />
+            <input id="go-to-line" inputmode="numeric" onkeydown={on_line_key} autocomplete="off"
+                aria-label="Go to line" placeholder="Go to line" />
+            <label title="Columns and short names, or else the text as written">
+                <input id="aligned" type="checkbox" checked={reading.view.is_aligned}
+                    onchange={reader.on(|reader, _| reader.toggle_alignment())} />
+                { "Aligned" }
+            </label>
+        </div>
+    }
+}
+
+pub fn steppers(reader: &Reader, noun: &str, step: fn(&Reader, Direction)) -> Html {
+    let button = |direction, label: String, sign: &'static str| {
+        html! {
+            <button class="quiet step" aria-label={label.clone()} title={label}
+                onclick={reader.on(move |reader, _| step(reader, direction))}>{ sign }</button>
+        }
+    };
+    html! {
+        <span class="steppers">
+            { button(Direction::Previous, format!("Previous {noun}"), "↑") }
+            { button(Direction::Next, format!("Next {noun}"), "↓") }
+        </span>
+    }
+}
+
+fn field(event: &Event) -> HtmlInputElement {
+    event.target_unchecked_into()
+}
+
+fn to_the_text(event: &Event) {
+    event.prevent_default();
+    browser::focus("#lines");
+}
