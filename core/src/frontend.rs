@@ -5,6 +5,8 @@
 //! [`Report::decoded`] gives an object's bytes again, and a [`Listing`] shows them as code.
 
 pub use crate::amd::descriptor::{DecodedDescriptor, DescriptorField};
+pub use crate::analysis::cards::*;
+pub use crate::analysis::compatibility::*;
 pub use crate::error::{Error, ErrorCode};
 pub use crate::job::*;
 pub use crate::limits::{Limit, Limits};

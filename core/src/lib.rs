@@ -13,6 +13,7 @@
 extern crate alloc;
 
 mod amd;
+mod analysis;
 mod api;
 mod ascend;
 mod container;

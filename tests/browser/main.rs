@@ -2,6 +2,7 @@
 
 mod bytes;
 mod code;
+mod compatibility;
 mod harness;
 mod kernels;
 mod objects;

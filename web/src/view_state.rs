@@ -23,6 +23,7 @@ pub enum Tab {
     Kernels,
     Objects,
     Code,
+    Compatibility,
 }
 
 impl Tab {
@@ -41,6 +42,8 @@ pub struct ViewState {
     /// Narrows the overview and the tables to this member of a package or folder.
     pub member: Option<String>,
     pub target: Option<String>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub driver: String,
     pub kind: Option<ObjectKind>,
     /// Narrows a table to this object.
     pub object: Option<Id>,

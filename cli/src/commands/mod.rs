@@ -1,5 +1,6 @@
 //! The subcommands, a file each.
 
+mod check;
 mod code;
 mod descriptor;
 mod extract;
@@ -37,6 +38,9 @@ enum Command {
     /// List the kernels with their registers, memory and parameters
     #[command(after_help = list::KERNEL_EXAMPLES)]
     Kernels(list::Arguments),
+    /// Say whether it runs on these GPUs, and from which driver on
+    #[command(after_help = check::EXAMPLES)]
+    Check(check::Arguments),
     /// Print a kernel's PTX or assembly
     #[command(after_help = code::EXAMPLES)]
     Code(code::Arguments),
@@ -64,6 +68,7 @@ impl CommandLine {
             Some(Command::Targets(arguments)) => list::run(Collection::Targets, arguments),
             Some(Command::Objects(arguments)) => list::run(Collection::Objects, arguments),
             Some(Command::Kernels(arguments)) => list::run(Collection::Kernels, arguments),
+            Some(Command::Check(arguments)) => check::run(arguments),
             Some(Command::Code(arguments)) => code::run(arguments),
             Some(Command::Ops(arguments)) => ops::run(arguments),
             Some(Command::Descriptor(arguments)) => descriptor::run(arguments),

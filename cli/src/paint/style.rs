@@ -1,7 +1,7 @@
 //! The few colours that the command uses. They are the terminal's own, so they suit a light or a dark one.
 
 use anstyle::{AnsiColor, Style};
-use fatlens_core::frontend::{Role, Vendor, Work};
+use fatlens_core::frontend::{Role, Vendor, Verdict, Work};
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
@@ -35,4 +35,13 @@ pub fn of_role(role: Role) -> Style {
         Role::Opcode(Work::Control) | Role::Label | Role::Function => AnsiColor::Yellow,
     };
     colour.on_default()
+}
+
+pub fn of_verdict(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Native => AnsiColor::Green.on_default(),
+        Verdict::Jit => AnsiColor::Blue.on_default(),
+        Verdict::Partial | Verdict::Unknown => CAUTION,
+        Verdict::None => ERROR,
+    }
 }

@@ -8,3 +8,5 @@ mod metadata;
 mod processor;
 mod symbols;
 mod tree;
+
+pub use processor::is_processor;

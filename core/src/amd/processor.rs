@@ -33,6 +33,10 @@ pub fn processor(header: &Header) -> Option<String> {
     }
 }
 
+pub fn is_processor(name: &str) -> bool {
+    name.strip_prefix("gfx").is_some_and(|number| GCN.contains(&number))
+}
+
 pub fn code_object_version(header: &Header) -> Option<u8> {
     header.abi_version.checked_add(2).filter(|_| header.os_abi == HSA)
 }

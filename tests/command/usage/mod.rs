@@ -1,6 +1,7 @@
 //! The command as people and scripts use it.
 
 mod bytes_out;
+mod check;
 mod code;
 mod errors;
 mod inputs;

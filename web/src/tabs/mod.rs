@@ -1,6 +1,7 @@
 //! One component for each tab.
 
 mod code;
+mod compatibility;
 mod members;
 mod overview;
 mod rows;
@@ -23,6 +24,7 @@ pub fn panel(tab: Tab, props: Props) -> Html {
     let rows = |collection| html! { <rows::RowsTab key={tab.label()} {collection} overview={&props.overview} /> };
     match tab {
         Tab::Overview => html! { <overview::OverviewTab ..props /> },
+        Tab::Compatibility => html! { <compatibility::CompatibilityTab ..props /> },
         Tab::Kernels => rows(Collection::Kernels),
         Tab::Objects => rows(Collection::Objects),
         Tab::Code => html! { <code::CodeTab /> },

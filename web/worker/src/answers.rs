@@ -47,6 +47,10 @@ impl Answerer<'_> {
                 reply(asked, |Narrowed(member)| Ok(member.map(|member| Overview::of_member(report, &member))))
             }
             Request::Hex(asked) => reply(asked, |asked| self.cache.hex.excerpt(report, self.inputs, asked)),
+            Request::Compatibility(asked) => reply(asked, |asked| Ok(report.compatibility(&asked.card, &asked.driver))),
+            Request::Reasons(asked) => reply(asked, |asked| {
+                Ok(report.explain_verdict(asked.member.as_deref(), &asked.card, asked.driver.parse().ok()))
+            }),
             Request::Rows(asked) => reply(asked, |asked| self.rows(asked)),
             Request::Position(asked) => reply(asked, |asked| self.position(asked)),
             Request::Kernel(asked) => reply(asked, |Kernel(id)| Ok(KernelDetail::of(report, &id))),

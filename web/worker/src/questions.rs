@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
+use fatlens_core::frontend::{Card, CompatibilityView, ExplainedVerdict};
 use fatlens_core::frontend::{
     HexLine, Id, KernelDetail, Location, ObjectDetail, Operations, Options, Overview, PtxModule, Query, Table,
 };
+use fatlens_core::frontend::{HexLine, Location, Options};
+use fatlens_core::frontend::{Id, KernelDetail, ObjectDetail, Overview, PtxModule, Query, Row, Table};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::code_questions::{
@@ -38,6 +41,8 @@ macro_rules! questions {
 
 questions! {
     Summary => Overview,
+    Compatibility => CompatibilityView,
+    Reasons => Option<ExplainedVerdict>,
     Narrowed => Option<Overview>,
     Hex => HexExcerpt,
     Rows => Table,
@@ -119,4 +124,19 @@ impl Export {
             Self::Function(_) | Self::Decoded(_) => None,
         }
     }
+}
+
+/// Both as typed.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Compatibility {
+    pub card: String,
+    pub driver: String,
+}
+
+/// Why one library has its verdict on one card.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Reasons {
+    pub member: Option<std::sync::Arc<str>>,
+    pub card: Card,
+    pub driver: String,
 }

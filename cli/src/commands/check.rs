@@ -1,0 +1,110 @@
+//! `fatlens check`.
+
+use std::io;
+
+use clap::Args;
+use fatlens_core::frontend::words::{counted, listed};
+use fatlens_core::frontend::{
+    Card, CheckResult, Driver, Error, Options, Report, Requirement, Selection, Verdict, json_list, summarise, to_json,
+};
+
+use crate::arguments::{Reading, named};
+use crate::exit::{Done, Failure};
+use crate::paint::output::{self, Screen};
+use crate::paint::style;
+
+pub const EXAMPLES: &str = "Examples:
+  fatlens check torch.whl --gpu 'RTX 5090'
+  fatlens check dist/app.whl --gpu h100 --gpu 8.6 --driver 550 --require jit --all";
+
+/// The JSON has all of them.
+const KERNELS_NAMED: usize = 8;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Cards or targets: 'RTX 5090', h100, MI300X, 8.6, sm_90, gfx90a:xnack-
+    #[arg(long = "gpu", value_name = "NAME", required = true, value_delimiter = ',')]
+    gpus: Vec<String>,
+    /// The NVIDIA driver's version. Code that needs a newer one does not count
+    #[arg(long, value_name = "N")]
+    driver: Option<Driver>,
+    /// Exit with 3 unless each GPU has a library with at least this verdict
+    #[arg(long, value_name = "VERDICT", default_value_t, value_parser = named::<Requirement>())]
+    require: Requirement,
+    /// Every library of the GPU's vendor must reach it
+    #[arg(long)]
+    all: bool,
+    /// Only this path in a folder or an archive; * is a wildcard
+    #[arg(long = "member", value_name = "PATH")]
+    members: Vec<String>,
+    /// Print {results: [{member, gpu, verdict, min_driver, reasons, missing_kernels}]}
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(Arguments { mut gpus, driver, require, all, members, json, mut reading }: Arguments) -> Done {
+    // `FILE --gpu h100 a100` leaves the later names among the paths.
+    let is_card =
+        |path: &mut std::path::PathBuf| !path.exists() && path.to_str().is_some_and(|name| Card::parse(name).is_ok());
+    let first_path = reading.paths.len().min(1);
+    gpus.extend(reading.paths.extract_if(first_path.., is_card).map(|name| name.to_string_lossy().into_owned()));
+    let parse = |name: &String| {
+        Card::parse(name)
+            .map_err(|unknown| Error::bad_option("--gpu", &unknown).with("nearest", unknown.nearest.join(", ")))
+    };
+    let cards: Vec<Card> = gpus.iter().map(parse).collect::<Result<_, _>>()?;
+
+    let report =
+        reading.read(Options { selection: Selection { members, ..Selection::default() }, ..Options::default() })?;
+    let results: Vec<Vec<CheckResult>> = cards.iter().map(|card| report.check(card, driver)).collect();
+    let printed = match json {
+        true => output::json(
+            ["{".into()]
+                .into_iter()
+                .chain(json_list("results", results.iter().flatten().map(to_json)))
+                .chain(["}\n".into()]),
+        ),
+        false => print(report, &cards, &results),
+    };
+    let failing: Vec<&str> = cards
+        .iter()
+        .zip(&results)
+        .filter(|(_, results)| !require.is_met(results, all))
+        .map(|(card, _)| card.name.as_str())
+        .collect();
+    if !failing.is_empty() {
+        let who = if all { "Not every library reaches" } else { "No library reaches" };
+        return Err(Failure::Gate(format!("{who} `{require}` on {}.", listed(failing))));
+    }
+    reading.conclude(report, printed)
+}
+
+fn print(report: &Report, cards: &[Card], results: &[Vec<CheckResult>]) -> io::Result<()> {
+    let mut screen = Screen::new();
+    for (card, results) in cards.iter().zip(results) {
+        screen.paragraph(
+            style::STRONG,
+            "",
+            &summarise(card, &results.iter().map(|result| result.verdict).collect::<Vec<_>>()),
+        )?;
+        for result in results {
+            screen.write(style::of_verdict(result.verdict), &format!("  {:<8} ", result.verdict))?;
+            screen.write(style::PLAIN, result.member.as_deref().unwrap_or(&report.artifact.name))?;
+            screen.end_line()?;
+            let indent = " ".repeat(11);
+            result.reasons.iter().try_for_each(|reason| screen.paragraph(style::QUIET, &indent, reason))?;
+            if !result.missing_kernels.is_empty() {
+                let names: Vec<&str> =
+                    result.missing_kernels.iter().take(KERNELS_NAMED).map(|name| report.short_name(name)).collect();
+                let more = if names.len() < result.missing_kernels.len() { "; --json has the rest" } else { "" };
+                let count = counted(result.missing_kernels.len() as u64, "kernel");
+                screen.paragraph(style::QUIET, &indent, &format!("Missing {count}: {}{more}.", names.join("; ")))?;
+            }
+        }
+        screen.end_line()?;
+    }
+    screen.paragraph(style::QUIET, "", Verdict::CAVEAT)?;
+    screen.finish()
+}

@@ -1,0 +1,149 @@
+//! Groups a report's images into libraries and their units.
+
+use alloc::collections::BTreeSet;
+
+use hashbrown::HashSet;
+
+use super::rules;
+use crate::prelude::*;
+use crate::report::{Compression, Entry, Format, Inspection, ObjectKind, Report};
+use crate::target::{Target, Vendor};
+
+/// What is loaded as one: a file, a member, or a static library with all its objects.
+pub struct Library<'a> {
+    pub member: Option<Arc<str>>,
+    pub vendors: BTreeSet<Vendor>,
+    pub units: Vec<Unit<'a>>,
+    /// Why code may be missing from `units`.
+    pub gaps: Vec<&'a str>,
+}
+
+pub struct Unit<'a> {
+    pub images: Vec<Image<'a>>,
+    pub role: Role,
+    /// Whether it has kernels, or an image that was not read and so may have some.
+    pub has_kernels: bool,
+}
+
+pub struct Image<'a> {
+    pub entry: &'a Entry,
+    pub oldest_driver: Option<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Loaded,
+    /// Made from the library's relocatable units, from which the driver can link it again.
+    DeviceLinked,
+    Relocatable,
+    Scanned,
+}
+
+impl Image<'_> {
+    pub fn was_read(&self) -> bool {
+        matches!(self.entry.object.inspection, Inspection::Complete | Inspection::Partial)
+    }
+}
+
+impl Unit<'_> {
+    pub fn vendor(&self) -> Option<Vendor> {
+        self.images.iter().find_map(|image| vendor_of(image.entry))
+    }
+}
+
+fn vendor_of(entry: &Entry) -> Option<Vendor> {
+    let section = entry.object.location.section_name.as_deref().unwrap_or_default();
+    match entry.object.kind {
+        ObjectKind::Cubin | ObjectKind::Ptx | ObjectKind::LtoIr | ObjectKind::CudaGroup => Some(Vendor::Nvidia),
+        ObjectKind::Amdgpu | ObjectKind::HipBundle => Some(Vendor::Amd),
+        ObjectKind::Ascend => Some(Vendor::Ascend),
+        _ if section.contains("nv_") => Some(Vendor::Nvidia),
+        _ if section.starts_with(".hip") || section.contains("kpack") => Some(Vendor::Amd),
+        ObjectKind::Unknown if entry.object.bundle_id.is_some() => Some(Vendor::Other),
+        _ => entry.target.as_ref().map(Target::vendor),
+    }
+}
+
+pub fn libraries(report: &Report) -> Vec<Library<'_>> {
+    let members: Vec<(Option<Arc<str>>, &Entry)> =
+        report.entries.iter().map(|entry| (library_path(report, entry), entry)).collect();
+    let mut libraries: Vec<Library<'_>> =
+        members.chunk_by(|a, b| a.0 == b.0).map(|inside| library(report, inside)).collect();
+    // A cut-off package may have lost libraries; a cut-off library, units.
+    if report.has_file_gap {
+        if libraries.iter().all(|library| library.member.is_some()) {
+            libraries.push(Library { member: None, vendors: BTreeSet::new(), units: Vec::new(), gaps: Vec::new() });
+        }
+        libraries
+            .iter_mut()
+            .filter(|library| library.member.is_none())
+            .for_each(|library| library.gaps.extend(report.limitations.iter().map(String::as_str)));
+    }
+    libraries.retain(|library| !library.units.is_empty() || !library.gaps.is_empty());
+    libraries
+}
+
+/// An object file in a static library counts for that library.
+fn library_path(report: &Report, entry: &Entry) -> Option<Arc<str>> {
+    let mut members = core::iter::successors(Some(entry), |entry| report.entry(entry.object.parent_id.as_ref()?))
+        .filter(|entry| entry.object.kind == ObjectKind::Member);
+    let is_object_file =
+        members.next().is_some_and(|own| matches!(own.object.format, Some(Format::Elf | Format::Coff)));
+    let (format, path) =
+        members.next().map_or((report.format, None), |outer| (outer.object.format, outer.object.member.clone()));
+    if is_object_file && format == Some(Format::Ar) { path } else { entry.object.member.clone() }
+}
+
+fn library<'a>(report: &'a Report, inside: &[(Option<Arc<str>>, &'a Entry)]) -> Library<'a> {
+    let entries = || {
+        inside
+            .iter()
+            .map(|(_, entry)| *entry)
+            .filter(|entry| report.selection.admits_member(entry.object.member.as_deref()))
+    };
+    let images: Vec<&Entry> = entries().filter(|entry| entry.object.kind.is_gpu_image()).collect();
+    let names = |entry: &'a Entry| entry.kernels.iter().map(|kernel| kernel.name.identity());
+    let relocatable_names: HashSet<usize> =
+        images.iter().copied().filter(|entry| entry.shadowed).flat_map(names).collect();
+    let image = |&entry: &&'a Entry| {
+        let group = entry
+            .object
+            .parent_id
+            .as_ref()
+            .and_then(|id| report.entry(id))
+            .filter(|parent| parent.object.kind == ObjectKind::CudaGroup);
+        // The driver decodes a fatbin's entries. A bare zstd frame is decoded by the library itself.
+        let compression = if entry.object.metadata_location.is_none() {
+            Compression::None
+        } else {
+            group.unwrap_or(entry).object.compression
+        };
+        Image { entry, oldest_driver: rules::oldest_driver(entry, compression) }
+    };
+    let unit = |entries: &[&'a Entry]| {
+        let role = match entries[0] {
+            first if first.shadowed => Role::Relocatable,
+            first if first.object.found_by_scanning => Role::Scanned,
+            _ if entries.iter().copied().flat_map(names).any(|name| relocatable_names.contains(&name)) => {
+                Role::DeviceLinked
+            }
+            _ => Role::Loaded,
+        };
+        let images: Vec<Image<'a>> = entries.iter().map(image).collect();
+        let is_opaque = |image: &Image<'_>| {
+            !image.was_read() && (image.entry.object.kind != ObjectKind::LtoIr || images.len() == 1)
+        };
+        Unit {
+            has_kernels: images.iter().any(|image| !image.entry.kernels.is_empty() || is_opaque(image)),
+            images,
+            role,
+        }
+    };
+    let hidden = entries().filter(|entry| !entry.object.kind.is_gpu_image() && entry.object.hides_code());
+    Library {
+        member: inside[0].0.clone(),
+        vendors: entries().filter_map(vendor_of).collect(),
+        units: images.chunk_by(|a, b| a.object.unit_id == b.object.unit_id).map(unit).collect(),
+        gaps: hidden.filter_map(|entry| entry.object.limitations.first()).map(String::as_str).collect(),
+    }
+}

@@ -1,0 +1,5 @@
+//! Questions that are answered from a finished report.
+
+pub mod cards;
+pub mod compatibility;
+mod products;
