@@ -6,8 +6,6 @@ use fatlens_core::frontend::{Card, CompatibilityView, ExplainedVerdict};
 use fatlens_core::frontend::{
     HexLine, Id, KernelDetail, Location, ObjectDetail, Operations, Options, Overview, PtxModule, Query, Table,
 };
-use fatlens_core::frontend::{HexLine, Location, Options};
-use fatlens_core::frontend::{Id, KernelDetail, ObjectDetail, Overview, PtxModule, Query, Row, Table};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::code_questions::{
