@@ -27,6 +27,8 @@ async fn drop_filter_sort_open_the_ptx_and_export() -> Result<()> {
     page.click(&column("demangled")).await?;
     page.expect_text(".detail .name", "demo::reverse_tile<double, 64>").await?;
     page.press("Open PTX").await?;
+    page.expect_text("#lines [aria-selected=true]", "demo::reverse_tile<double, 64>").await?;
+    page.click("#aligned").await?;
     page.expect_text("#lines [aria-selected=true]", ".entry _ZN4demo12reverse_tileIdLi64EEEvPT_").await?;
 
     page.client.back().await?;

@@ -2,6 +2,7 @@
 
 use super::{Cell, PtxLink};
 use crate::amd::descriptor::DecodedDescriptor;
+use crate::listing::Dialect;
 use crate::prelude::*;
 use crate::report::rows::ParameterRow;
 use crate::report::{Id, KernelRef, Location, ObjectKind, Place, Report};
@@ -42,6 +43,8 @@ pub struct KernelDetail {
 pub struct ObjectDetail {
     pub id: Id,
     pub kind: ObjectKind,
+    /// Set if it is text that the code viewer can open.
+    pub dialect: Option<Dialect>,
     pub kernel_count: usize,
     pub figures: Vec<Figure>,
     pub limitations: Vec<String>,
@@ -188,6 +191,6 @@ impl ObjectDetail {
         figures.plain("Found by scanning", yes(object.found_by_scanning));
         figures.plain("SHA-256", Cell::shown(object.sha256));
         let (kind, kernel_count, limitations) = (object.kind, entry.kernels.len(), object.limitations.clone());
-        Some(Self { id: id.clone(), kind, kernel_count, figures: figures.0, limitations })
+        Some(Self { id: id.clone(), kind, dialect: entry.dialect(), kernel_count, figures: figures.0, limitations })
     }
 }

@@ -1,7 +1,7 @@
 //! The selected object: what made it, where it lies, and links to what it holds.
 
 use fatlens_core::frontend::words::counted;
-use fatlens_core::frontend::{Id, ObjectDetail, ObjectKind};
+use fatlens_core::frontend::{Dialect, Id, ObjectDetail};
 use fatlens_worker::questions::{Export, Object};
 use yew::prelude::*;
 
@@ -30,7 +30,9 @@ pub fn ObjectPane(props: &Props) -> Html {
                 { copy_button("Copy id", object.id.to_string()) }
                 <ExportButton label="Download" export={Export::Decoded(object.id.clone())} />
                 if let Some(code) = code_link(object) {
-                    <a class="button primary" href={code.href()}>{ "Open PTX" }</a>
+                    <a class="button primary" href={code.href()}>
+                        { if object.dialect == Some(Dialect::Ptx) { "Open PTX" } else { "Open assembly" } }
+                    </a>
                 }
             </p>
             { limitations(&object.limitations) }
@@ -40,5 +42,5 @@ pub fn ObjectPane(props: &Props) -> Html {
 }
 
 pub fn code_link(object: &ObjectDetail) -> Option<ViewState> {
-    (object.kind == ObjectKind::Ptx).then(|| ViewState::selecting(Tab::Code, &object.id))
+    object.dialect.map(|_| ViewState::selecting(Tab::Code, &object.id))
 }
