@@ -62,3 +62,15 @@ async fn a_damaged_image_is_named_and_its_neighbours_are_listed() -> Result<()> 
     page.expect_text(".banner", "Partly read").await?;
     page.expect_text(&column("demangled"), "saxpy").await
 }
+
+#[tokio::test]
+async fn spills_lead_to_the_kernel_and_its_occupancy() -> Result<()> {
+    let page = Page::with_sample("nvidia/kernels_sm90_abi8.cubin").await?;
+    page.expect_text(".leads", "No PTX for future cards").await?;
+    page.press("1 kernel spills registers on at least one target.").await?;
+    page.expect(&column("demangled"), |names| names.first().is_some_and(|name| name == "spills")).await?;
+    page.click(&column("demangled")).await?;
+    page.expect_text(".occupancy", "64 of 64 warps").await?;
+    page.type_into("#block", "32").await?;
+    page.expect_text(".occupancy", "the most blocks that an SM holds").await
+}

@@ -40,7 +40,7 @@ enum Task {
     Test,
     /// Compare every figure with NVIDIA's and LLVM's tools on shipped libraries (downloads 1.3 GB)
     Compare {
-        /// Only the packages whose names contain one of these
+        /// Only the packages whose names contain one of these; or only `occupancy`
         names: Vec<String>,
     },
 }

@@ -5,6 +5,7 @@ mod code;
 mod descriptor;
 mod extract;
 mod list;
+mod occupancy;
 mod ops;
 mod overview;
 mod report;
@@ -47,6 +48,9 @@ enum Command {
     /// List a kernel's memory moves, atomics and synchronisations
     #[command(after_help = ops::EXAMPLES)]
     Ops(ops::Arguments),
+    /// Say how many warps of a kernel fit at once, and what limits that
+    #[command(after_help = occupancy::EXAMPLES)]
+    Occupancy(occupancy::Arguments),
     /// Print the descriptors of AMDGPU kernels, as llvm-objdump does
     #[command(after_help = descriptor::EXAMPLES)]
     Descriptor(descriptor::Arguments),
@@ -71,6 +75,7 @@ impl CommandLine {
             Some(Command::Check(arguments)) => check::run(arguments),
             Some(Command::Code(arguments)) => code::run(arguments),
             Some(Command::Ops(arguments)) => ops::run(arguments),
+            Some(Command::Occupancy(arguments)) => occupancy::run(arguments),
             Some(Command::Descriptor(arguments)) => descriptor::run(arguments),
             Some(Command::Extract(arguments)) => extract::run(arguments),
             Some(Command::Report(arguments)) => report::run(arguments),

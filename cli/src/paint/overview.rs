@@ -22,7 +22,7 @@ pub fn overview(overview: &Overview) -> io::Result<()> {
     ];
     screen.paragraph(style::QUIET, "", &facts.into_iter().flatten().collect::<Vec<_>>().join(" · "))?;
     screen.paragraph(style::STRONG, "", &overview.sentence)?;
-    if !overview.notes.is_empty() {
+    if !overview.notes.is_empty() || !overview.leads.is_empty() {
         screen.end_line()?;
     }
     for note in &overview.notes {
@@ -31,6 +31,7 @@ pub fn overview(overview: &Overview) -> io::Result<()> {
             Tone::Info => screen.paragraph(style::PLAIN, "· ", &note.text),
         }?;
     }
+    overview.leads.iter().try_for_each(|lead| screen.paragraph(style::PLAIN, "→ ", &lead.text))?;
     if !overview.targets.is_empty() {
         screen.end_line()?;
         targets(&mut screen, &overview.targets)?;

@@ -2,4 +2,5 @@
 
 pub mod cards;
 pub mod compatibility;
+pub mod occupancy;
 mod products;

@@ -44,6 +44,9 @@ pub struct KernelRow<'a> {
     pub constant_banks: Option<Cow<'a, [ConstantBank]>>,
     pub code_bytes: Option<u64>,
     pub max_threads: Option<u32>,
+    /// In percent, at `max_threads` or else 256 threads, with no dynamic shared memory.
+    #[serde(default)]
+    pub occupancy: Option<u32>,
     pub barriers: Option<u8>,
     pub wavefront_size: Option<u8>,
     pub launch: Option<Cow<'a, Launch>>,
@@ -132,6 +135,7 @@ impl<'a> KernelRef<'a> {
             constant_banks: kernel.constant_banks.as_deref().map(Cow::Borrowed),
             code_bytes: kernel.code_bytes,
             max_threads: kernel.max_threads,
+            occupancy: self.occupancy_percent(),
             barriers: kernel.barriers,
             wavefront_size: kernel.wavefront_size,
             launch: kernel.launch.as_deref().map(Cow::Borrowed),

@@ -26,6 +26,8 @@ pub struct Overview {
     /// Copies of them in machine code.
     pub compiled_kernels: u64,
     pub notes: Vec<Note>,
+    /// What deserves a look.
+    pub leads: Vec<super::Lead>,
     pub targets: Vec<TargetBar>,
     /// The members that hold GPU code, or could not be read.
     pub members: Vec<MemberSummary>,
@@ -101,6 +103,7 @@ impl Overview {
             kernel_names: names.len() as u64,
             compiled_kernels: compiled,
             notes: notes(report, scope, &inside, finding),
+            leads: super::leads::leads(report, &inside),
             targets: bars(target_rows(images, report.analysis)),
             members: members(report, &entries),
         }

@@ -5,5 +5,6 @@ mod check;
 mod code;
 mod errors;
 mod inputs;
+mod occupancy;
 mod terminal;
 mod views;

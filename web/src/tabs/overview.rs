@@ -1,7 +1,9 @@
 //! The answer in a sentence, then the targets.
 
 use fatlens_core::frontend::words::{counted, grouped};
-use fatlens_core::frontend::{Cell, Completeness, Finding, Note, ObjectKind, TargetBar, Tone, Vendor};
+use fatlens_core::frontend::{
+    Cell, Completeness, Finding, Lead, LeadTarget, Note, ObjectKind, TargetBar, Tone, Vendor,
+};
 use yew::prelude::*;
 
 use super::Props;
@@ -35,6 +37,12 @@ pub fn OverviewTab(Props { overview, is_final }: &Props) -> Html {
                     }
                     { for overview.notes.iter().map(note) }
                 </ul>
+                if !overview.leads.is_empty() {
+                    <section class="leads">
+                        <h3>{ "Worth a look" }</h3>
+                        <ul>{ for overview.leads.iter().map(|found| lead(found, view)) }</ul>
+                    </section>
+                }
             }
             if !overview.members.is_empty() {
                 <Members {overview} />
@@ -58,6 +66,16 @@ pub fn OverviewTab(Props { overview, is_final }: &Props) -> Html {
             }
         </div>
     }
+}
+
+fn lead(Lead { text, to }: &Lead, view: &ViewState) -> Html {
+    let destination = match to {
+        LeadTarget::KernelsBySpills => ViewState { sort: Some("-spills".into()), ..view.beside(Tab::Kernels) },
+        LeadTarget::Size => ViewState { sort: Some("-encoded_size".into()), ..view.beside(Tab::Objects) },
+        LeadTarget::Compatibility => ViewState::of(Tab::Compatibility),
+        LeadTarget::Object(id) => ViewState::selecting(Tab::Objects, id),
+    };
+    html! { <li><a href={destination.href()}>{ text }</a></li> }
 }
 
 fn note(note: &Note) -> Html {

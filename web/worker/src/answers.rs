@@ -48,6 +48,9 @@ impl Answerer<'_> {
             }
             Request::Hex(asked) => reply(asked, |asked| self.cache.hex.excerpt(report, self.inputs, asked)),
             Request::Compatibility(asked) => reply(asked, |asked| Ok(report.compatibility(&asked.card, &asked.driver))),
+            Request::OccupancyOf(asked) => {
+                reply(asked, |asked| Ok(report.kernel(&asked.kernel).and_then(|found| found.occupancy(asked.choice))))
+            }
             Request::Reasons(asked) => reply(asked, |asked| {
                 Ok(report.explain_verdict(asked.member.as_deref(), &asked.card, asked.driver.parse().ok()))
             }),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fatlens_core::frontend::{Card, CompatibilityView, ExplainedVerdict};
+use fatlens_core::frontend::{Card, CompatibilityView, ExplainedVerdict, LaunchChoice, Occupancy};
 use fatlens_core::frontend::{
     HexLine, Id, KernelDetail, Location, ObjectDetail, Operations, Options, Overview, PtxModule, Query, Table,
 };
@@ -39,6 +39,7 @@ macro_rules! questions {
 
 questions! {
     Summary => Overview,
+    OccupancyOf => Option<Occupancy>,
     Compatibility => CompatibilityView,
     Reasons => Option<ExplainedVerdict>,
     Narrowed => Option<Overview>,
@@ -122,6 +123,12 @@ impl Export {
             Self::Function(_) | Self::Decoded(_) => None,
         }
     }
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct OccupancyOf {
+    pub kernel: Id,
+    pub choice: LaunchChoice,
 }
 
 /// Both as typed.

@@ -2,6 +2,7 @@
 
 mod judge;
 mod model;
+mod occupancy;
 mod process;
 mod subject;
 mod tally;
@@ -19,7 +20,13 @@ use crate::{corpus, setup};
 /// Smaller wheels are given to fatlens whole. Inflating a larger one for each view would only add time.
 const WHOLE_WHEEL_BYTES: u64 = 100 << 20;
 
+const OCCUPANCY: &str = "occupancy";
+
 pub fn run(shell: &Shell, names: &[String]) -> Result<()> {
+    if names == [OCCUPANCY] {
+        corpus::llvm(shell)?;
+        return occupancy::run(shell);
+    }
     let packages = corpus::select(names)?;
     let cuobjdump = corpus::cuobjdump(shell)?;
     corpus::llvm(shell)?;
@@ -48,5 +55,6 @@ pub fn run(shell: &Shell, names: &[String]) -> Result<()> {
         let (images, seconds) = (account.images.len(), started.elapsed().as_secs());
         println!("{:<22}{images:>6} images{kernels:>8} kernels{seconds:>5} s", package.name);
     }
-    tally.conclude()
+    tally.conclude()?;
+    if names.is_empty() { occupancy::run(shell) } else { Ok(()) }
 }

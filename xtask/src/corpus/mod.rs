@@ -31,14 +31,26 @@ pub fn select(names: &[String]) -> Result<Vec<&'static Package>> {
 }
 
 pub fn fetch(shell: &Shell, package: &Package) -> Result<Fetched> {
-    let home = setup::tools_dir(shell).join("corpus").join(package.name);
-    let download = fill_once(shell, home.join("download"), |shell| download(shell, package.source))?;
+    fetch_from(shell, package.name, package.source)
+}
+
+fn fetch_from(shell: &Shell, name: &str, source: Source) -> Result<Fetched> {
+    let home = setup::tools_dir(shell).join("corpus").join(name);
+    let download = fill_once(shell, home.join("download"), |shell| download(shell, source))?;
     let archive = shell.read_dir(&download)?.pop().with_context(|| format!("{} is empty", download.display()))?;
-    let unpacked = fill_once(shell, home.join("unpacked"), |shell| match package.source {
+    let unpacked = fill_once(shell, home.join("unpacked"), |shell| match source {
         Source::Wheel { .. } => Ok(cmd!(shell, "unzip -q {archive}").run()?),
         Source::Debian { .. } => Ok(cmd!(shell, "dpkg-deb --extract {archive} .").run()?),
     })?;
     Ok(Fetched { archive, unpacked })
+}
+
+/// The folder that holds NVIDIA's `cuda_occupancy.h`, whose licence lets it be used and not copied.
+pub fn occupancy_header(shell: &Shell) -> Result<PathBuf> {
+    let source = Source::Wheel { requirement: "nvidia-cuda-runtime==13.5.76", platform: Platform::Linux };
+    let files = files_in(&fetch_from(shell, "cuda-runtime", source)?.unpacked)?;
+    let header = files.iter().find(|file| file.ends_with("cuda_occupancy.h"));
+    Ok(header.and_then(|header| header.parent()).context("the wheel has no cuda_occupancy.h")?.into())
 }
 
 /// Every regular file below `folder`, sorted. Links are left out, as they would count a library twice.

@@ -26,8 +26,8 @@ pub fn cuobjdump(shell: &Shell) -> Result<Cuobjdump> {
 
 /// Makes sure that LLVM 22's tools and the unpackers are on PATH.
 pub fn llvm(shell: &Shell) -> Result<()> {
-    let programs = ["llvm-readelf-22", "llvm-objdump-22", "clang-offload-bundler-22", "zstd", "unzip"];
-    let packages = ["llvm-22", "clang-tools-22", "zstd", "unzip"];
+    let programs = ["llc-22", "g++", "llvm-readelf-22", "llvm-objdump-22", "clang-offload-bundler-22", "zstd", "unzip"];
+    let packages = ["g++", "llvm-22", "clang-tools-22", "zstd", "unzip"];
     let is_ready = || programs.iter().all(|program| setup::is_on_path(shell, program));
     let is_root = || cmd!(shell, "id -u").quiet().read().is_ok_and(|id| id == "0");
     if !is_ready() && setup::is_on_path(shell, "apt-get") && is_root() {

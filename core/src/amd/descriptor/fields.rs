@@ -55,7 +55,7 @@ const SCRATCH: Word = word("bytes 4-7", 4, 4);
 const KERNARG: Word = word("bytes 8-11", 8, 4);
 const ENTRY: Word = word("bytes 16-23", 16, 8);
 const RSRC3: Word = word("RSRC3", 44, 4);
-const RSRC1: Word = word("RSRC1", 48, 4);
+pub const RSRC1: Word = word("RSRC1", 48, 4);
 const RSRC2: Word = word("RSRC2", 52, 4);
 pub const PROPERTIES: Word = word("properties", 56, 2);
 const PRELOAD: Word = word("preload", 58, 2);
@@ -68,7 +68,7 @@ pub const WORDS: [Word; 14] = [
 ];
 
 pub const WAVE32_BIT: u32 = 10;
-const WGP_MODE_BIT: u32 = 29;
+pub const WGP_MODE_BIT: u32 = 29;
 
 /// How llvm-objdump prints a field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -57,6 +57,11 @@ impl KernelRef<'_> {
     }
 }
 
+/// Whether a workgroup spans a WGP, and not one CU. From GFX10 on.
+pub fn spans_workgroup_processor(descriptor: &crate::report::Descriptor) -> bool {
+    descriptor.bytes.u32_at(fields::RSRC1.offset) >> fields::WGP_MODE_BIT & 1 == 1
+}
+
 fn mask(width: u32) -> u64 {
     u64::MAX.checked_shr(64 - width).unwrap_or(0)
 }

@@ -5,6 +5,7 @@ use fatlens_worker::questions::{Export, Kernel};
 use yew::prelude::*;
 
 use super::descriptor;
+use super::occupancy::OccupancySection;
 use crate::engine::use_answer;
 use crate::view_state::{Tab, ViewState, use_navigator};
 use crate::widgets::ExportButton;
@@ -43,6 +44,7 @@ pub fn KernelPane(props: &Props) -> Html {
             </p>
             { limitations(&kernel.limitations) }
             { figures(&kernel.figures) }
+            <OccupancySection key={kernel.id.to_string()} id={kernel.id.clone()} />
             <h3>{ "Parameter layout" }</h3>
             { parameters(kernel) }
             { kernel.descriptor.as_ref().map(descriptor::table) }

@@ -4,6 +4,7 @@ mod descriptor;
 mod filters;
 mod kernel_pane;
 mod object_pane;
+mod occupancy;
 
 use std::rc::Rc;
 

@@ -1,0 +1,108 @@
+//! `fatlens occupancy`.
+
+use std::io;
+
+use clap::Args;
+use fatlens_core::frontend::{Id, KernelRef, LARGEST_BLOCK, LaunchChoice, Occupancy, Options, json_page, to_json};
+use serde::Serialize;
+
+use crate::arguments::{CodeFilters, Reading};
+use crate::exit::Done;
+use crate::paint::output::{self, Screen};
+use crate::paint::{self, style};
+
+pub const EXAMPLES: &str = "Examples:
+  fatlens occupancy libcublas.so.12 --name 'axpy_kernel_val<float*' --target sm_90
+  fatlens occupancy kernels.hsaco --name gemm --block 256 --dynamic-shared 16384 --json";
+
+const PLOT_LEVELS: [char; 9] = ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Threads in a block [default: the kernel's launch bound, or else 256]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(LARGEST_BLOCK)))]
+    block: Option<u32>,
+    /// Shared memory or LDS that the launch adds for each block
+    #[arg(long, value_name = "BYTES", default_value_t)]
+    dynamic_shared: u32,
+    /// Print {total, offset, coverage, rows} as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    filters: CodeFilters,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    id: Id,
+    name: &'a str,
+    target: Option<&'a str>,
+    member: Option<&'a str>,
+    #[serde(flatten)]
+    figures: Figures,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Figures {
+    Known(Occupancy),
+    Unknown { occupancy: Option<f64> },
+}
+
+pub fn run(Arguments { block, dynamic_shared, json, filters, reading }: Arguments) -> Done {
+    let (mut query, choice) = (filters.query(), LaunchChoice { block, dynamic_shared_bytes: dynamic_shared });
+    query.linked_only = query.ids.is_empty();
+    let report = reading.read(Options { selection: query.selection.clone(), ..Options::default() })?;
+    let mut kernels = query.kernels(report);
+    kernels.retain(|found| found.entry.is_machine_code() || found.occupancy(choice).is_some());
+    let printed = match json {
+        true => output::json(json_page(
+            kernels.len(),
+            0,
+            report.coverage(),
+            kernels.iter().map(|found| to_json(&row(found, choice))),
+        )),
+        false => print(&kernels, choice).and_then(|()| paint::warn_of_gaps(report.coverage())),
+    };
+    reading.conclude(report, printed)
+}
+
+fn row<'a>(found: &KernelRef<'a>, choice: LaunchChoice) -> Row<'a> {
+    let (object, figures) =
+        (&found.entry.object, found.occupancy(choice).map_or(Figures::Unknown { occupancy: None }, Figures::Known));
+    Row {
+        id: found.id(),
+        name: found.kernel.name.stored(),
+        target: object.target.as_deref(),
+        member: object.member.as_deref(),
+        figures,
+    }
+}
+
+fn print(kernels: &[KernelRef<'_>], choice: LaunchChoice) -> io::Result<()> {
+    if kernels.is_empty() {
+        paint::note("No compiled kernel matches. PTX has no occupancy, since its registers are not allocated yet.")?;
+    }
+    let mut screen = Screen::new();
+    for found in kernels {
+        screen.paragraph(style::STRONG, "", &found.heading())?;
+        let Some(occupancy) = found.occupancy(choice) else {
+            screen.paragraph(
+                style::CAUTION,
+                "  ",
+                "Unknown: a figure is missing, or this processor's limits are not known.",
+            )?;
+            continue;
+        };
+        occupancy.explanation.iter().try_for_each(|sentence| screen.paragraph(style::PLAIN, "  ", sentence))?;
+        if let [first, .., last] = occupancy.curve[..] {
+            let level = |warps: u32| PLOT_LEVELS[(8 * warps).div_ceil(occupancy.max_warps) as usize];
+            let plot: String = occupancy.curve.iter().map(|point| level(point.warps)).collect();
+            screen.paragraph(style::QUIET, "  ", &format!("By block size: {} {plot} {}", first.block, last.block))?;
+        }
+        screen.end_line()?;
+    }
+    screen.finish()
+}

@@ -1,0 +1,68 @@
+//! `occupancy`, and the overview's leads.
+
+use serde_json::json;
+
+use crate::harness::{Input, assert_has, assert_mentions, column, rows};
+
+#[test]
+fn amd_occupancy_is_what_clang_printed() {
+    for name in ["v5-gfx90a", "v6-gfx1201"] {
+        let listing = String::from_utf8(Input::sample(&format!("amd/{name}.s")).bytes()).unwrap();
+        let expected: serde_json::Value =
+            listing.lines().filter_map(|line| line.strip_prefix("; Occupancy: ")?.parse::<u32>().ok()).collect();
+        let answer = Input::sample(&format!("amd/{name}.hsaco")).run("occupancy --json").json();
+        assert!(rows(&expected).len() >= 7);
+        assert_eq!(column(&answer["rows"], "warps"), expected, "{name}");
+    }
+}
+
+/// The numbers of blocks are `cuda_occupancy.h`'s for these figures.
+#[test]
+fn nvidia_occupancy_names_its_limit_and_the_next_step() {
+    let answer = |sample: &str, options: &str| {
+        Input::sample(sample).run(&format!("occupancy --json {options}")).json()["rows"][0].take()
+    };
+    // 48 registers on sm_80: 10 warps in each quarter of the register file, and 12 with 40.
+    let by_registers = answer("nvidia/before.so", "--name mirror --target sm_80 --block 256");
+    assert_has(
+        &by_registers,
+        json!({"blocks": 5, "warps": 40, "max_warps": 64, "occupancy": 0.625, "limited_by": ["registers"]}),
+    );
+    assert_has(&by_registers, json!({"next_step": {"warps": 48, "fewer_registers": 8}}));
+    // The 1,024 reserved bytes that this cubin states count once: four blocks fill 228 KiB exactly.
+    let shared = |bytes: u32| {
+        answer("nvidia/kernels_sm90_abi8.cubin", &format!("--name saxpy --block 128 --dynamic-shared {bytes}"))
+    };
+    assert_has(&shared(57_344), json!({"blocks": 4, "limited_by": ["shared-memory"]}));
+    assert_has(&shared(57_345), json!({"blocks": 3, "next_step": {"warps": 16, "fewer_shared_bytes": 1}}));
+    assert_has(&shared(240_000), json!({"blocks": 0}));
+}
+
+#[test]
+fn occupancy_is_a_column_that_text_has_no_value_in() {
+    let sorted = Input::sample("nvidia/before.so").run("kernels --sort occupancy --json").json();
+    assert_has(&sorted["rows"][0], json!({"name": "mirror", "kind": "cubin"}));
+    assert_has(rows(&sorted["rows"]).last().unwrap(), json!({"kind": "ptx", "occupancy": null}));
+}
+
+#[test]
+fn the_overview_says_what_deserves_a_look() {
+    assert_mentions(
+        Input::sample("nvidia/kernels.o").run("").text(),
+        &["real cost is an uncompressed", "1 kernel spills"],
+    );
+    assert_mentions(Input::sample("nvidia/tiny_sm120a.cubin").run("").text(), &["No PTX for future cards"]);
+    assert_mentions(
+        Input::new(".version 8.0\n.target sm_80, debug\n.entry k { ret; }").run("").text(),
+        &["debug build"],
+    );
+    let fatbin = Input::sample("nvidia/kernels_plain.fatbin").bytes();
+    assert_mentions(
+        Input::new(fatbin.repeat(8)).run("").text(),
+        &["140 compiled kernels with the name, target and size of another"],
+    );
+    let mut relabelled = fatbin;
+    relabelled[16 + 28] = 61;
+    assert_mentions(Input::new(relabelled).run("").text(), &["targets that contradict"]);
+    assert!(!Input::sample("amd/ccob3.hipfb").run("").text().contains('→'));
+}
