@@ -10,6 +10,7 @@ mod ops;
 mod overview;
 mod report;
 mod schema;
+mod size;
 
 use clap::{Parser, Subcommand};
 use fatlens_core::frontend::Collection;
@@ -42,6 +43,9 @@ enum Command {
     /// Say whether it runs on these GPUs, and from which driver on
     #[command(after_help = check::EXAMPLES)]
     Check(check::Arguments),
+    /// Say why the file is so big, and what dropping targets or compressing would save
+    #[command(after_help = size::EXAMPLES)]
+    Size(size::Arguments),
     /// Print a kernel's PTX or assembly
     #[command(after_help = code::EXAMPLES)]
     Code(code::Arguments),
@@ -73,6 +77,7 @@ impl CommandLine {
             Some(Command::Objects(arguments)) => list::run(Collection::Objects, arguments),
             Some(Command::Kernels(arguments)) => list::run(Collection::Kernels, arguments),
             Some(Command::Check(arguments)) => check::run(arguments),
+            Some(Command::Size(arguments)) => size::run(arguments),
             Some(Command::Code(arguments)) => code::run(arguments),
             Some(Command::Ops(arguments)) => ops::run(arguments),
             Some(Command::Occupancy(arguments)) => occupancy::run(arguments),

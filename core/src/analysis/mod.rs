@@ -4,3 +4,4 @@ pub mod cards;
 pub mod compatibility;
 pub mod occupancy;
 mod products;
+pub mod size;

@@ -114,6 +114,10 @@ pub struct Section {
 }
 
 impl Section {
+    pub fn has_bytes(&self) -> bool {
+        self.index != 0 && self.kind != NOBITS && !CUDA_NOBITS.contains(&self.kind)
+    }
+
     fn parse(entry: &[u8], index: u32, header: Span, is_64: bool) -> Self {
         let word = |wide: usize, narrow: usize| if is_64 { entry.u64_at(wide) } else { entry.u32_at(narrow).into() };
         let links = if is_64 { 40 } else { 24 };
@@ -232,9 +236,7 @@ impl<'a> Elf<'a> {
 
     /// The length of the file: the furthest end of its two tables and of the sections that have bytes.
     pub fn extent(&self) -> u64 {
-        let has_bytes =
-            |section: &&Section| section.index != 0 && section.kind != NOBITS && !CUDA_NOBITS.contains(&section.kind);
-        let sections = self.sections.iter().filter(has_bytes).map(|section| section.span);
+        let sections = self.sections.iter().filter(|section| section.has_bytes()).map(|section| section.span);
         let tables = [self.header.span, self.header.segment_table]
             .into_iter()
             .chain(self.sections.last().map(|last| last.header));

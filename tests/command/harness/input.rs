@@ -63,6 +63,7 @@ impl Input {
         if let Err(error) = schemas.validate(&report, *schema) {
             panic!("the report does not fit its schema: {error:#}");
         }
+        super::ledger::assert_adds_up(&Self::new(&text), &report);
         report
     }
 }

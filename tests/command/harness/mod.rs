@@ -2,6 +2,7 @@
 
 mod input;
 mod json;
+mod ledger;
 mod run;
 
 pub use input::{Input, SAMPLES, sha256};

@@ -6,5 +6,6 @@ mod code;
 mod errors;
 mod inputs;
 mod occupancy;
+mod size;
 mod terminal;
 mod views;

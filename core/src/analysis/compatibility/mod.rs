@@ -4,11 +4,13 @@ mod judge;
 mod library;
 mod reasons;
 mod rules;
+mod without;
 
 use hashbrown::HashSet;
 
 use self::judge::Judgement;
 use self::library::{Library, libraries};
+pub use self::without::LostCard;
 use super::cards::{Card, Gpu, UnknownCard};
 use crate::prelude::*;
 use crate::report::{Name, Report};

@@ -1,0 +1,154 @@
+//! `fatlens size`.
+
+use std::io;
+
+use clap::Args;
+use fatlens_core::frontend::words::{counted, grouped};
+use fatlens_core::frontend::{
+    Analysis, Cell, Coverage, Duplicate, Grouping, Ledger, LedgerRow, Measure, Options, Savings, Selection, SizeRow,
+    SizeScope, SizeTree, WhatIf, to_json,
+};
+use serde::Serialize;
+
+use crate::arguments::{Reading, named};
+use crate::exit::Done;
+use crate::paint::output::{self, Screen};
+use crate::paint::{self, style};
+
+pub const EXAMPLES: &str = "Examples:
+  fatlens size libcublas.so.12 --by template --limit 10
+  fatlens size torch.whl --drop sm_50 --drop sm_60 --compress --json";
+
+#[derive(Args)]
+pub struct Arguments {
+    /// What the rows are
+    #[arg(long, default_value_t, value_parser = named::<Grouping>())]
+    by: Grouping,
+    /// Only this path in a package or folder
+    #[arg(long = "member", value_name = "PATH")]
+    members: Vec<String>,
+    /// Also list identical images and kernels
+    #[arg(long)]
+    duplicates: bool,
+    /// Also list every range of bytes, in the file and in each container
+    #[arg(long, conflicts_with = "members")]
+    ledger: bool,
+    /// Say what leaving this target out would save, and which cards would lose native code
+    #[arg(long, value_name = "TARGET", help_heading = "What if")]
+    drop: Vec<String>,
+    /// Estimate what compressing the uncompressed images would save
+    #[arg(long, help_heading = "What if")]
+    compress: bool,
+    /// Estimate what --drop saves inside a wheel or a compressed bundle too
+    #[arg(long, requires = "drop", help_heading = "What if")]
+    estimate: bool,
+    /// Show only the largest rows and duplicates
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Output")]
+    limit: Option<usize>,
+    /// Print {total_bytes, rows} as JSON
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    total_bytes: Option<u64>,
+    by: Grouping,
+    coverage: Coverage,
+    /// Before `--limit`.
+    row_count: usize,
+    rows: Vec<SizeRow>,
+    what_if: Option<Savings>,
+    duplicates: Option<Vec<Duplicate>>,
+    ledgers: Option<Vec<Ledger>>,
+}
+
+pub fn run(arguments: Arguments) -> Done {
+    let Arguments { by, members, duplicates, ledger, drop, compress, estimate, limit, json, reading } = arguments;
+    // A verdict depends on which units have kernels.
+    let analysis = if duplicates || !drop.is_empty() { Analysis::Kernels } else { by.analysis() };
+    let selection = Selection { members: members.into_iter().collect(), ..Selection::default() };
+    let opened = reading.open(Options { analysis, selection: selection.clone(), ..Options::default() })?;
+    let (report, limit) = (opened.report, limit.unwrap_or(usize::MAX));
+    let scope = SizeScope::new(report, &selection);
+    let change = (compress || !drop.is_empty()).then_some(WhatIf { drop, compress, estimate });
+    let tree = scope.tree(by, &opened.files)?;
+    let rows = tree.rows();
+    let duplicates = duplicates.then(|| scope.duplicates(&opened.files)).transpose()?;
+    let answer = Answer {
+        total_bytes: tree.total_bytes,
+        by,
+        coverage: report.coverage(),
+        row_count: rows.len(),
+        rows: rows.into_iter().take(limit).collect(),
+        what_if: change.map(|change| scope.what_if(&change, &opened.files)).transpose()?,
+        duplicates: duplicates.map(|all| all.into_iter().take(limit).collect()),
+        ledgers: ledger.then(|| report.ledgers()),
+    };
+    let printed = if json { output::json([to_json(&answer), "\n".into()]) } else { print(&tree, &answer) };
+    reading.conclude(report, printed)
+}
+
+fn print(tree: &SizeTree, answer: &Answer) -> io::Result<()> {
+    let mut screen = Screen::new();
+    screen.paragraph(style::STRONG, "", &tree.sentence)?;
+    screen.end_line()?;
+    paint::table(&mut screen, &tree.columns(), &answer.rows.iter().map(|row| tree.cells(row)).collect::<Vec<_>>())?;
+    if answer.rows.len() < answer.row_count {
+        let count = format!("The largest {} of {}.", answer.rows.len(), counted(answer.row_count as u64, "row"));
+        screen.paragraph(style::QUIET, "", &count)?;
+    }
+    screen.paragraph(style::QUIET, "", answer.by.explanation())?;
+    answer.what_if.iter().try_for_each(|savings| print_savings(&mut screen, savings))?;
+    answer.duplicates.iter().try_for_each(|duplicates| print_duplicates(&mut screen, duplicates))?;
+    answer.ledgers.iter().flatten().try_for_each(|ledger| print_ledger(&mut screen, ledger))?;
+    screen.finish()?;
+    paint::warn_of_gaps(answer.coverage)
+}
+
+fn heading(screen: &mut Screen, text: &str) -> io::Result<()> {
+    screen.end_line()?;
+    screen.paragraph(style::STRONG, "", text)
+}
+
+fn print_savings(screen: &mut Screen, savings: &Savings) -> io::Result<()> {
+    let dropped = savings.dropped_targets.iter().map(|target| format!("drop {target}"));
+    let changes: Vec<String> = dropped.chain(savings.compress.then(|| "compress".into())).collect();
+    heading(screen, &format!("What if: {}", changes.join(", ")))?;
+    let wheel = savings.wheel_sentence().unwrap_or_else(|| "In a wheel: add --estimate to find out.".into());
+    let lines = [savings.installed_sentence(), wheel].into_iter().chain(savings.card_sentences());
+    lines.into_iter().try_for_each(|line| screen.paragraph(style::PLAIN, "  ", &line))
+}
+
+fn print_duplicates(screen: &mut Screen, duplicates: &[Duplicate]) -> io::Result<()> {
+    if duplicates.is_empty() {
+        return heading(screen, "No identical images or kernels.");
+    }
+    heading(screen, "Identical images and kernels")?;
+    let words = [("repeated", Measure::Word), ("first copy", Measure::Name), ("target", Measure::Word)];
+    let columns = [words, ["copies", "each", "wasted"].map(|title| (title, Measure::Number))].concat();
+    let cells = |one: &Duplicate| {
+        let words = [Cell::word(one.repeated), Cell::shown(Some(&one.name)), Cell::shown(one.target.as_ref())];
+        [words, [one.ids.len() as u64, one.decoded_bytes, one.wasted_bytes].map(Cell::Number)].concat()
+    };
+    paint::table(screen, &columns, &duplicates.iter().map(cells).collect::<Vec<_>>())?;
+    screen.paragraph(style::QUIET, "", Duplicate::CAVEAT)
+}
+
+fn print_ledger(screen: &mut Screen, ledger: &Ledger) -> io::Result<()> {
+    let place = ledger.container_id.as_ref().map_or_else(|| "The file".into(), |id| format!("Object {id}, decoded"));
+    heading(screen, &format!("{place}: {} bytes", grouped(ledger.total_bytes)))?;
+    let columns =
+        [("offset", Measure::Number), ("size", Measure::Number), ("role", Measure::Word), ("object", Measure::Word)];
+    let cells = |row: &LedgerRow| {
+        vec![
+            Cell::Number(row.offset),
+            Cell::Number(row.size),
+            Cell::word(row.role),
+            Cell::shown(row.object_id.as_ref()),
+        ]
+    };
+    paint::table(screen, &columns, &ledger.rows.iter().map(cells).collect::<Vec<_>>())
+}

@@ -1,0 +1,117 @@
+//! Files each cost, kernel or section under the names of its group.
+
+use super::costs::Cost;
+use super::tree::Node;
+use super::{Grouping, SizeMeasure, SizeScope, SizeTree, Sizes, sections};
+use crate::error::Error;
+use crate::prelude::*;
+use crate::report::{Compression, Entry, Format};
+use crate::source::Inputs;
+use crate::view::without_signature;
+
+impl SizeScope<'_> {
+    /// Only sections are read from `inputs`. All else comes from the report.
+    pub fn tree(self, grouping: Grouping, inputs: &dyn Inputs) -> Result<SizeTree, Error> {
+        let (costs, mut root) = (self.costs(), Node::default());
+        match grouping {
+            Grouping::Template => self.add_templates(&mut root),
+            Grouping::Section => self.add_sections(&mut root, inputs)?,
+            _ => costs.iter().for_each(|cost| self.add_cost(&mut root, grouping, cost)),
+        }
+        let whole = costs.iter().fold(Sizes::default(), |sum, cost| sum.plus(cost.sizes));
+        let is_packed = costs.iter().any(|cost| cost.sizes.stored_bytes.is_none() && cost.bundle.is_none());
+        let is_bundled = costs.iter().any(|cost| cost.bundle.is_some());
+        let measure = match grouping {
+            Grouping::Member if root.children.values().all(|node| node.sizes.stored_bytes.is_some()) => {
+                SizeMeasure::Stored
+            }
+            Grouping::Template | Grouping::Section => SizeMeasure::Decoded,
+            _ if is_bundled => SizeMeasure::Decoded,
+            _ if is_packed => SizeMeasure::Installed,
+            _ => SizeMeasure::Stored,
+        };
+        let (total_bytes, sentence) = (whole.stored_bytes, self.sentence(&costs, whole, is_packed));
+        Ok(SizeTree { grouping, root, total_bytes, sentence, measure, is_packed })
+    }
+
+    fn add_cost(self, root: &mut Node, grouping: Grouping, cost: &Cost<'_>) {
+        let is_archive = matches!(self.report.format, Some(Format::Ar | Format::Zip | Format::Tar | Format::Folder));
+        let member = cost.member.or((!is_archive).then_some(&self.report.artifact.name));
+        let Some(image) = cost.image else {
+            let path: Vec<&str> =
+                member.filter(|_| grouping == Grouping::Member).into_iter().chain([cost.bracketed()]).collect();
+            return root.add(&path, cost.sizes);
+        };
+        let (target, kind) = (target_name(image), image.object.kind.into());
+        let own = format!("{kind} {}", image.object.id);
+        match (grouping, cost.member) {
+            (Grouping::Member, _) => root.add(&[member.unwrap_or(cost.bracketed()), &target, &own], cost.sizes),
+            (Grouping::Kind, _) => root.add(&[kind, &target, &own], cost.sizes),
+            (_, Some(member)) => root.add(&[&target, member, &own], cost.sizes),
+            (_, None) => root.add(&[&target, &own], cost.sizes),
+        }
+    }
+
+    fn add_templates(self, root: &mut Node) {
+        for image in self.images().filter(|image| image.is_machine_code() && !image.shadowed) {
+            let target = target_name(image);
+            for kernel in &image.kernels {
+                let path = [&template(kernel.name.demangled()), self.report.short_name(&kernel.name), &target];
+                root.add(&path, self.part_of(image, kernel.code_bytes));
+            }
+        }
+    }
+
+    fn add_sections(self, root: &mut Node, inputs: &dyn Inputs) -> Result<(), Error> {
+        let images: Vec<&Entry> = self.images().filter(|image| image.is_machine_code()).collect();
+        self.report.each_decoded(&images, inputs, &mut |image, bytes| {
+            let target = target_name(image);
+            match bytes {
+                Ok(bytes) => sections::each(bytes, &mut |name, size| {
+                    root.add(&[name, &target], self.part_of(image, Some(size)));
+                }),
+                Err(_) => root.add(&["[unknown]", &target], self.part_of(image, image.object.decoded_size)),
+            }
+        })
+    }
+
+    /// Part of an image has a stored size only where nothing around it is compressed.
+    fn part_of(self, image: &Entry, bytes: Option<u64>) -> Sizes {
+        let parent = image.object.parent_id.as_ref().and_then(|id| self.report.entry(id));
+        let is_bundled = parent
+            .is_some_and(|parent| parent.object.unit_id.is_some() && parent.object.compression != Compression::None);
+        let installed_bytes = bytes.filter(|_| image.object.compression == Compression::None && !is_bundled);
+        Sizes { stored_bytes: installed_bytes.filter(|_| !image.shares_stream), installed_bytes, decoded_bytes: bytes }
+    }
+}
+
+pub fn target_name(image: &Entry) -> String {
+    image.target.as_ref().map_or_else(|| "[unknown target]".into(), ToString::to_string)
+}
+
+/// `ns::A::f` from `void ns::A<int>::f<2>(int*)`.
+fn template(demangled: &str) -> String {
+    let (mut angles, mut parentheses) = (0usize, 0usize);
+    let is_outside = |letter: &char| {
+        let was_outside = angles == 0;
+        // A comparison in an argument is in parentheses.
+        match letter {
+            '(' => parentheses += 1,
+            ')' => parentheses = parentheses.saturating_sub(1),
+            '<' if parentheses == 0 => angles += 1,
+            '>' if parentheses == 0 => angles = angles.saturating_sub(1),
+            _ => {}
+        }
+        was_outside && angles == 0
+    };
+    without_signature(demangled).chars().filter(is_outside).collect::<String>().replace("(anonymous namespace)::", "")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_template_has_no_arguments() {
+        let names = ["void ns::A<int>::f<B<2>, (3>2)>(int*)", "saxpy", "(anonymous namespace)::g(float)"];
+        assert_eq!(names.map(super::template), ["ns::A::f", "saxpy", "g"]);
+    }
+}
