@@ -32,6 +32,11 @@ impl From<io::Error> for Failure {
 }
 
 impl Failure {
+    pub fn partial_coverage() -> Self {
+        let message = "Coverage is partial, and --strict was asked for. `fatlens objects` says what was not read.";
+        Self::Gate(message.into())
+    }
+
     pub fn announce(self, as_json: bool) -> ExitCode {
         // A failure to print a failure has nowhere to go, and the exit code still tells.
         let _ = match &self {

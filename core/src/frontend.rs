@@ -7,6 +7,7 @@
 pub use crate::amd::descriptor::{DecodedDescriptor, DescriptorField};
 pub use crate::analysis::cards::*;
 pub use crate::analysis::compatibility::*;
+pub use crate::analysis::diff::*;
 pub use crate::analysis::occupancy::*;
 pub use crate::analysis::size::*;
 pub use crate::error::{Error, ErrorCode};

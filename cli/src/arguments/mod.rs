@@ -11,7 +11,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 pub use filters::{CodeFilters, ImageFilters, RowFilters};
 pub use listing::{Layout, Listing, Paging};
-pub use reading::{Depth, Reading};
+pub use reading::{Depth, Effort, Reading};
 pub use usage::{invalid_request, wants_json};
 
 /// Parses one of the core's enums, and lists its spellings in `--help`.

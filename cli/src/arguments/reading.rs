@@ -21,6 +21,13 @@ pub struct Reading {
     #[arg(long, value_name = "HEX", help_heading = "Reading")]
     pub expected_sha256: Option<Digest>,
 
+    #[command(flatten)]
+    pub effort: Effort,
+}
+
+/// What a read may use.
+#[derive(Args)]
+pub struct Effort {
     /// Threads to read with [default: one for each core, up to 16]
     #[arg(long, short, value_name = "N", help_heading = "Reading")]
     jobs: Option<NonZeroUsize>,
@@ -47,7 +54,7 @@ const MOST_DEFAULT_THREADS: usize = 16;
 /// Far more threads than cores only risk the system's limit on them.
 const MOST_THREADS: usize = 256;
 
-impl Reading {
+impl Effort {
     pub fn threads(&self) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_DEFAULT_THREADS));
         self.jobs.map_or_else(cores, |jobs| jobs.get().min(MOST_THREADS))

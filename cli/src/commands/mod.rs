@@ -3,6 +3,7 @@
 mod check;
 mod code;
 mod descriptor;
+mod diff;
 mod extract;
 mod list;
 mod occupancy;
@@ -46,6 +47,9 @@ enum Command {
     /// Say why the file is so big, and what dropping targets or compressing would save
     #[command(after_help = size::EXAMPLES)]
     Size(size::Arguments),
+    /// Compare two builds: targets gained and lost, and kernels that changed
+    #[command(after_help = diff::EXAMPLES)]
+    Diff(diff::Arguments),
     /// Print a kernel's PTX or assembly
     #[command(after_help = code::EXAMPLES)]
     Code(code::Arguments),
@@ -78,6 +82,7 @@ impl CommandLine {
             Some(Command::Kernels(arguments)) => list::run(Collection::Kernels, arguments),
             Some(Command::Check(arguments)) => check::run(arguments),
             Some(Command::Size(arguments)) => size::run(arguments),
+            Some(Command::Diff(arguments)) => diff::run(arguments),
             Some(Command::Code(arguments)) => code::run(arguments),
             Some(Command::Ops(arguments)) => ops::run(arguments),
             Some(Command::Occupancy(arguments)) => occupancy::run(arguments),

@@ -65,6 +65,12 @@ impl Grid {
                 column.is_shown = false;
             }
         }
+        self.shorten_names(Some(room));
+    }
+
+    /// Fits `room` without dropping a column.
+    pub fn shorten_names(&mut self, room: Option<usize>) {
+        let Some(room) = room.filter(|&room| self.width() > room) else { return };
         let longest = (1..=room).rfind(|&longest| self.width_with_names_at(longest) <= room).unwrap_or(1);
         self.columns.iter_mut().for_each(|column| column.width = column.width_with_names_at(longest).min(room));
     }

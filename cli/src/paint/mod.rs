@@ -1,5 +1,6 @@
 //! The core's answers as text for a terminal.
 
+pub mod diff;
 mod grid;
 pub mod output;
 mod overview;

@@ -7,6 +7,8 @@ pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
 pub const QUIET: Style = Style::new().dimmed();
 pub const CAUTION: Style = AnsiColor::Yellow.on_default();
+pub const WORSE: Style = AnsiColor::Red.on_default();
+pub const BETTER: Style = AnsiColor::Green.on_default();
 pub const ERROR: Style = AnsiColor::Red.on_default().bold();
 
 pub fn of_vendor(vendor: Vendor) -> Style {

@@ -5,10 +5,11 @@ mod progress;
 mod threads;
 
 use std::io;
+use std::path::PathBuf;
 
 use fatlens_core::frontend::{Error, Options, Report, Session};
 
-use crate::arguments::Reading;
+use crate::arguments::{Effort, Reading};
 use crate::exit::{Done, Failure};
 use files::Files;
 
@@ -19,24 +20,29 @@ pub struct Opened {
     pub files: Files,
 }
 
+impl Effort {
+    pub fn open(&self, paths: &[PathBuf], options: Options) -> Result<Opened, Error> {
+        let options = Options { limits: self.limits(), ..options };
+        let files = Files::find(paths, &options.limits)?;
+        let session = Session::new(files.inputs(), files.folder.clone(), options);
+        let report = threads::run_to_end(session, &files, self.threads()).finish()?;
+        Ok(Opened { report: Box::leak(Box::new(report)), files })
+    }
+}
+
 impl Reading {
     pub fn read(&self, options: Options) -> Result<&'static Report, Error> {
         Ok(self.open(options)?.report)
     }
 
     pub fn open(&self, options: Options) -> Result<Opened, Error> {
-        let options = Options { limits: self.limits(), expected_digest: self.expected_sha256, ..options };
-        let files = Files::find(&self.paths, &options.limits)?;
-        let session = Session::new(files.inputs(), files.folder.clone(), options);
-        let report = threads::run_to_end(session, &files, self.threads()).finish()?;
-        Ok(Opened { report: Box::leak(Box::new(report)), files })
+        self.effort.open(&self.paths, Options { expected_digest: self.expected_sha256, ..options })
     }
 
     /// Applies `--strict` once the answer is printed. A closed pipe does not get a report past the gate.
     pub fn conclude(&self, report: &Report, printed: io::Result<()>) -> Done {
         if self.strict && report.coverage().is_partial() {
-            let message = "Coverage is partial, and --strict was asked for. `fatlens objects` says what was not read.";
-            return Err(Failure::Gate(message.into()));
+            return Err(Failure::partial_coverage());
         }
         Ok(printed?)
     }

@@ -2,6 +2,7 @@
 
 pub mod cards;
 pub mod compatibility;
+pub mod diff;
 pub mod occupancy;
 mod products;
 pub mod size;

@@ -19,6 +19,7 @@ pub use detail::{Figure, KernelDetail, ObjectDetail};
 pub use export::{csv, json_page};
 pub use leads::{Lead, LeadTarget};
 pub use overview::{Finding, MemberSummary, Note, Overview, TargetBar, Tone};
+pub(crate) use query::is_called;
 pub use query::{Collection, Query, Sort};
 pub(crate) use short_names::{shorten, without_signature};
 pub use table::{RowOrder, Table, TableRow};

@@ -142,7 +142,7 @@ impl<'q> Filter<'q> {
 }
 
 /// People leave out the return type and the parameter list of a C++ name, so that form counts as whole too.
-pub(super) fn is_called(name: &Name, pattern: &str) -> bool {
+pub fn is_called(name: &Name, pattern: &str) -> bool {
     matches_wildcard(pattern, name.stored())
         || matches_wildcard(pattern, name.demangled())
         || matches_wildcard(pattern, super::short_names::without_signature(name.demangled()))

@@ -3,6 +3,7 @@
 mod bytes_out;
 mod check;
 mod code;
+mod diff;
 mod errors;
 mod inputs;
 mod occupancy;

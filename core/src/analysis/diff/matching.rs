@@ -1,0 +1,205 @@
+//! Pairs the kernels of two reports by library, target, kind and name, and orders what differs.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use core::cmp::Reverse;
+
+use hashbrown::HashMap;
+use strum::VariantArray;
+
+use super::figures::Figures;
+use super::members::{self, path_of};
+use super::names::lasting_name;
+use super::{Change, Compared, Diff, ImageSet, KernelAt, Row, Sides};
+use crate::prelude::*;
+use crate::report::{Analysis, Entry, Inspection, Name, ObjectKind, Report};
+use crate::target::Target;
+use crate::view::without_signature;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Library<'a> {
+    /// By its newer path.
+    Paired(&'a str),
+    Removed(&'a str),
+    Added(&'a str),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct SetKey<'a> {
+    target: Option<&'a Target>,
+    library: Library<'a>,
+    kind: ObjectKind,
+}
+
+/// The positions of each side's images.
+type Sets<'a> = BTreeMap<SetKey<'a>, Sides<Vec<usize>>>;
+
+#[derive(Clone, Copy)]
+struct Candidate<'a> {
+    at: KernelAt,
+    name: &'a str,
+}
+
+/// What two kernels must share to pair. The rounds go from the most to the least.
+#[derive(Clone, Copy)]
+enum Round {
+    NameAndFigures,
+    Name,
+    /// A change of parameters changes a mangled name.
+    NameWithoutSignature,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Grew(Reverse<Figures>),
+    Removed,
+    Shrank,
+    Added,
+    WithImageSet,
+}
+
+impl Diff {
+    pub fn new(reports: Sides<&Report>) -> Self {
+        let paths =
+            reports.map(|report| images(report).map(|(_, entry)| path_of(entry, report)).collect::<BTreeSet<_>>());
+        let mut diff = Self { has_several_members: paths.before.len().max(paths.after.len()) > 1, ..Self::default() };
+        let sets = image_sets(reports, &members::pair(paths));
+        diff.targets_lost = targets_only_before(&sets, false);
+        diff.targets_gained = targets_only_before(&sets, true);
+
+        let mut names = HashMap::new();
+        for found in reports.before.kernels().chain(reports.after.kernels()) {
+            names.entry(&found.kernel.name).or_insert_with(|| lasting_name(&found.kernel.name));
+        }
+        for (key, set) in &sets {
+            diff.compare_set(reports, key, set.as_ref(), &names);
+        }
+        let mut ranked: Vec<_> = diff.rows.drain(..).map(|row| (rank(&row, reports), row)).collect();
+        ranked.sort_unstable_by(|(a, a_row), (b, b_row)| (a, a_row.kernels).cmp(&(b, b_row.kernels)));
+        diff.rows = ranked.into_iter().map(|(_, row)| row).collect();
+        diff
+    }
+
+    fn compare_set(
+        &mut self,
+        reports: Sides<&Report>,
+        key: &SetKey<'_>,
+        set: Sides<&Vec<usize>>,
+        names: &HashMap<&Name, String>,
+    ) {
+        let mut left = set.zip(reports).map(|(entries, report)| {
+            let candidates = entries.iter().flat_map(|&entry| {
+                report.entries[entry].kernel_refs().map(move |found| Candidate {
+                    at: KernelAt { entry, ordinal: found.ordinal },
+                    name: names.get(&found.kernel.name).map_or("", String::as_str),
+                })
+            });
+            candidates.collect::<Vec<_>>()
+        });
+        let lone = match (set.before.first(), set.after.first()) {
+            (Some(&entry), None) => Some((Change::Removed, &reports.before.entries[entry])),
+            (None, Some(&entry)) => Some((Change::Added, &reports.after.entries[entry])),
+            _ => None,
+        };
+        self.image_sets.extend(lone.map(|(change, entry)| ImageSet {
+            change,
+            target: key.target.map(Target::to_string),
+            kind: key.kind,
+            member: entry.object.member.clone(),
+            kernel_count: left.before.len() + left.after.len(),
+        }));
+
+        for round in [Round::NameAndFigures, Round::Name, Round::NameWithoutSignature] {
+            for pair in take_pairs(&mut left, reports, round) {
+                let row = Row { kernels: pair.map(Some), with_image_set: false };
+                let differing: Vec<_> = Compared::differing(row.kernels(reports)).collect();
+                if differing.is_empty() {
+                    self.unchanged += 1;
+                } else {
+                    self.figures.extend(differing);
+                    self.rows.push(row);
+                }
+            }
+        }
+
+        // A kernel is not missing from images that nobody asked to read.
+        let was_read = set.zip(reports).map(|(entries, report)| {
+            let is_selected = |&entry: &usize| report.entries[entry].object.inspection != Inspection::NotSelected;
+            report.analysis == Analysis::Kernels && entries.iter().all(is_selected)
+        });
+        let removed = left.before.iter().filter(|_| was_read.after).map(|old| (Some(old.at), None));
+        let added = left.after.iter().filter(|_| was_read.before).map(|new| (None, Some(new.at)));
+        let row = |(before, after)| Row { kernels: Sides { before, after }, with_image_set: lone.is_some() };
+        self.rows.extend(removed.chain(added).map(row));
+    }
+}
+
+fn images(report: &Report) -> impl Iterator<Item = (usize, &Entry)> {
+    report.entries.iter().enumerate().filter(|(_, entry)| entry.object.kind.is_gpu_image() && !entry.shadowed)
+}
+
+fn image_sets<'a>(reports: Sides<&'a Report>, newer_paths: &BTreeMap<&'a str, &'a str>) -> Sets<'a> {
+    let paired: BTreeSet<&str> = newer_paths.values().copied().collect();
+    let key = |entry: &'a Entry, library| SetKey { target: entry.target.as_ref(), library, kind: entry.object.kind };
+    let mut sets = Sets::new();
+    for (index, entry) in images(reports.before) {
+        let path = path_of(entry, reports.before);
+        let library = newer_paths.get(path).map_or(Library::Removed(path), |newer| Library::Paired(newer));
+        sets.entry(key(entry, library)).or_default().before.push(index);
+    }
+    for (index, entry) in images(reports.after) {
+        let path = path_of(entry, reports.after);
+        let library = if paired.contains(path) { Library::Paired(path) } else { Library::Added(path) };
+        sets.entry(key(entry, library)).or_default().after.push(index);
+    }
+    sets
+}
+
+/// Machine code makes up for PTX that is gone, but not the reverse. Any library makes up for one that has no partner.
+fn targets_only_before(sets: &Sets<'_>, is_swapped: bool) -> BTreeSet<Target> {
+    let mut still_there = BTreeSet::new();
+    for (key, _) in sets.iter().filter(|(_, set)| !set.as_ref().swapped_if(is_swapped).after.is_empty()) {
+        for needs_machine_code in [false, key.kind.is_machine_code()] {
+            still_there.extend([Some(key.library), None].map(|library| (key.target, library, needs_machine_code)));
+        }
+    }
+    let is_gone = |key: &&SetKey<'_>| {
+        let library = matches!(key.library, Library::Paired(_)).then_some(key.library);
+        !still_there.contains(&(key.target, library, key.kind.is_machine_code()))
+    };
+    sets.keys().filter(is_gone).filter_map(|key| key.target.cloned()).collect()
+}
+
+/// Kernels that are alike pair in file order, and leave `left`.
+fn take_pairs<'a>(left: &mut Sides<Vec<Candidate<'a>>>, reports: Sides<&Report>, round: Round) -> Vec<Sides<KernelAt>> {
+    let key = |candidate: &Candidate<'a>, report: &Report| match round {
+        Round::NameAndFigures => (candidate.name, candidate.at.of(report).map(|found| Compared::all_of(found.kernel))),
+        Round::Name => (candidate.name, None),
+        Round::NameWithoutSignature => (without_signature(candidate.name), None),
+    };
+    let mut waiting: HashMap<_, Vec<KernelAt>> = HashMap::new();
+    left.before.iter().rev().for_each(|old| waiting.entry(key(old, reports.before)).or_default().push(old.at));
+    let (mut pairs, mut taken) = (Vec::new(), BTreeSet::new());
+    left.after.retain(|new| {
+        let partner = waiting.get_mut(&key(new, reports.after)).and_then(Vec::pop);
+        pairs.extend(partner.map(|before| Sides { before, after: new.at }));
+        taken.extend(partner);
+        partner.is_none()
+    });
+    left.before.retain(|old| !taken.contains(&old.at));
+    pairs
+}
+
+fn rank(row: &Row, reports: Sides<&Report>) -> Rank {
+    let kernels = row.kernels(reports);
+    let growth: Figures = core::array::from_fn(|index| {
+        let Sides { before, after } = Compared::VARIANTS[index].on_both(kernels)?;
+        after.checked_sub(before).filter(|&growth| growth > 0)
+    });
+    match row.change() {
+        _ if row.with_image_set => Rank::WithImageSet,
+        Change::Changed if growth.iter().any(Option::is_some) => Rank::Grew(Reverse(growth)),
+        Change::Changed => Rank::Shrank,
+        Change::Removed => Rank::Removed,
+        Change::Added => Rank::Added,
+    }
+}

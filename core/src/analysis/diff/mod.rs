@@ -1,0 +1,137 @@
+//! What changed between two reports: targets, kernels and their figures.
+
+mod export;
+mod figures;
+mod matching;
+mod members;
+mod names;
+mod renumbering;
+mod side_by_side;
+mod summary;
+mod table;
+
+use alloc::collections::BTreeSet;
+
+pub use figures::{Compared, Regression, Trend};
+pub use side_by_side::{SideBySide, SideBySideRow, SideLine};
+pub use summary::DiffSummary;
+pub use table::{DiffCell, DiffColumn};
+
+use crate::prelude::*;
+use crate::report::{KernelRef, ObjectKind, Report};
+use crate::target::Target;
+
+/// One of something for each side of a comparison.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Sides<T> {
+    pub before: T,
+    pub after: T,
+}
+
+impl<T> Sides<T> {
+    pub fn map<To>(self, mut convert: impl FnMut(T) -> To) -> Sides<To> {
+        Sides { before: convert(self.before), after: convert(self.after) }
+    }
+
+    pub fn zip<Other>(self, other: Sides<Other>) -> Sides<(T, Other)> {
+        Sides { before: (self.before, other.before), after: (self.after, other.after) }
+    }
+
+    pub fn swapped_if(self, is_swapped: bool) -> Self {
+        if is_swapped { Self { before: self.after, after: self.before } } else { self }
+    }
+
+    pub fn as_ref(&self) -> Sides<&T> {
+        Sides { before: &self.before, after: &self.after }
+    }
+}
+
+impl<T> Sides<Option<T>> {
+    fn both(self) -> Option<Sides<T>> {
+        Some(Sides { before: self.before?, after: self.after? })
+    }
+}
+
+named_enum! {
+    pub enum Change { Added, Removed, Changed }
+}
+
+/// It refers to kernels by position, so its methods take the reports that it was made from.
+#[derive(Default)]
+pub struct Diff {
+    /// Worst first. Those of whole image sets come last.
+    rows: Vec<Row>,
+    image_sets: Vec<ImageSet>,
+    targets_lost: BTreeSet<Target>,
+    targets_gained: BTreeSet<Target>,
+    unchanged: usize,
+    /// The figures that differ in some row.
+    figures: BTreeSet<Compared>,
+    has_several_members: bool,
+}
+
+/// A library's images of one kind for one target, which only one side has.
+#[derive(Serialize)]
+struct ImageSet {
+    change: Change,
+    target: Option<String>,
+    kind: ObjectKind,
+    member: Option<Arc<str>>,
+    kernel_count: usize,
+}
+
+struct Row {
+    kernels: Sides<Option<KernelAt>>,
+    /// Whether it came or went with an [`ImageSet`], which speaks for it in a table.
+    with_image_set: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct KernelAt {
+    entry: usize,
+    ordinal: u32,
+}
+
+impl KernelAt {
+    fn of(self, report: &Report) -> Option<KernelRef<'_>> {
+        let entry = report.entries.get(self.entry)?;
+        Some(KernelRef { entry, kernel: entry.kernels.get(self.ordinal as usize)?, ordinal: self.ordinal })
+    }
+}
+
+impl Row {
+    fn change(&self) -> Change {
+        match self.kernels {
+            Sides { before: None, .. } => Change::Added,
+            Sides { after: None, .. } => Change::Removed,
+            _ => Change::Changed,
+        }
+    }
+
+    fn kernels<'a>(&self, reports: Sides<&'a Report>) -> Sides<Option<KernelRef<'a>>> {
+        self.kernels.zip(reports).map(|(at, report)| at?.of(report))
+    }
+
+    /// The kernel that names the row, with its report.
+    fn newest<'a>(&self, reports: Sides<&'a Report>) -> Option<(KernelRef<'a>, &'a Report)> {
+        let Sides { before, after } = self.kernels(reports);
+        after.zip(Some(reports.after)).or(before.zip(Some(reports.before)))
+    }
+}
+
+impl Diff {
+    /// How many rows a table has.
+    pub fn listed_count(&self) -> usize {
+        self.rows.partition_point(|row| !row.with_image_set)
+    }
+}
+
+impl Report {
+    /// Makes equal names clones again, which they are not in a report that came from another worker.
+    pub fn share_names(&mut self) {
+        let mut names = hashbrown::HashSet::new();
+        for kernel in self.entries.iter_mut().flat_map(|entry| &mut entry.kernels) {
+            kernel.name = names.get_or_insert(kernel.name.clone()).clone();
+        }
+    }
+}

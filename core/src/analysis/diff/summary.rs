@@ -1,0 +1,107 @@
+//! A comparison in sentences.
+
+use alloc::collections::BTreeMap;
+
+use super::{Change, Diff, Sides, Trend};
+use crate::prelude::*;
+use crate::report::{Analysis, Report, Selection};
+use crate::words::{counted, grouped, listed, readable_bytes};
+
+/// A sentence names this many things, and counts the rest.
+const NAMED: usize = 12;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct DiffSummary {
+    /// Each file's name and size.
+    pub files: Sides<String>,
+    pub headline: String,
+    pub details: Vec<String>,
+    /// Why a difference may be missing or untrue.
+    pub cautions: Vec<String>,
+}
+
+impl Diff {
+    pub fn summary(&self, reports: Sides<&Report>) -> DiffSummary {
+        let file =
+            |report: &Report| format!("{} ({})", report.artifact.name, readable_bytes(report.artifact.file_size));
+        let mut details = self.figure_sentences(reports);
+        details.extend([Change::Removed, Change::Added].into_iter().filter_map(|change| self.set_sentence(change)));
+        if reports.before.entries.iter().chain(&reports.after.entries).any(|entry| entry.shadowed) {
+            details.push("Relocatable copies of linked code are left out.".into());
+        }
+        DiffSummary { files: reports.map(file), headline: self.headline(), details, cautions: cautions(reports) }
+    }
+
+    fn headline(&self) -> String {
+        let mut sentences = Vec::new();
+        for (targets, verb) in [(&self.targets_lost, "Lost"), (&self.targets_gained, "Gained")] {
+            if !targets.is_empty() {
+                sentences.push(format!("{verb} {}.", some_of(targets.iter().map(ToString::to_string).collect())));
+            }
+        }
+        let listed_rows = &self.rows[..self.listed_count()];
+        let mut counts = Vec::new();
+        for change in [Change::Changed, Change::Added, Change::Removed] {
+            let count = listed_rows.iter().filter(|row| row.change() == change).count() as u64;
+            if count > 0 {
+                let count = if counts.is_empty() { counted(count, "kernel") } else { grouped(count) };
+                counts.push(format!("{count} {change}"));
+            }
+        }
+        let unchanged = grouped(self.unchanged as u64);
+        sentences.push(match (counts.is_empty(), self.unchanged) {
+            (true, 0) => "No kernel is on both sides for one target.".into(),
+            (true, _) => format!("No kernel changed, of {unchanged} compared."),
+            (false, _) => format!("{}; {unchanged} unchanged.", listed(counts)),
+        });
+        sentences.join(" ")
+    }
+
+    fn figure_sentences(&self, reports: Sides<&Report>) -> Vec<String> {
+        let sentence = |figure: &super::Compared| {
+            let trends = || self.rows.iter().filter_map(|row| figure.trend(row.kernels(reports)));
+            let (all, up) = (trends().count() as u64, trends().filter(|&trend| trend == Trend::Up).count() as u64);
+            format!("{}: {} changed, {} up.", figure.title(), grouped(all), grouped(up))
+        };
+        let sentences: Vec<String> = self.figures.iter().map(sentence).collect();
+        if sentences.is_empty() { sentences } else { vec![sentences.join(" ")] }
+    }
+
+    fn set_sentence(&self, change: Change) -> Option<String> {
+        let (mut kernel_count, mut names, mut members) = (0, Vec::new(), BTreeMap::new());
+        for set in self.image_sets.iter().filter(|set| set.change == change) {
+            kernel_count += set.kernel_count as u64;
+            let name = format!("{} {}", set.target.as_deref().unwrap_or("untargeted"), set.kind);
+            match set.member.as_deref().filter(|_| self.has_several_members) {
+                Some(member) => members.entry(member).or_insert_with(Vec::new).push(name),
+                None => names.push(name),
+            }
+        }
+        names.extend(members.into_iter().map(|(member, names)| format!("{member} ({})", some_of(names))));
+        let (verb, kernels) =
+            (if change == Change::Added { "Added" } else { "Removed" }, counted(kernel_count, "kernel"));
+        (!names.is_empty()).then(|| format!("{verb} whole, with {kernels} not listed: {}.", some_of(names)))
+    }
+}
+
+fn cautions(reports: Sides<&Report>) -> Vec<String> {
+    let mut cautions = Vec::new();
+    for (side, report) in [("old", reports.before), ("new", reports.after)] {
+        let reasons = [
+            (report.coverage().is_partial(), "was only partly read, so code may seem to be missing from it"),
+            (report.analysis == Analysis::Inventory, "is an inventory, so only targets are compared"),
+            (report.selection != Selection::default(), "was saved with filters; what they leave out is not compared"),
+        ];
+        let holding = reasons.into_iter().filter(|(holds, _)| *holds);
+        cautions.extend(holding.map(|(_, reason)| format!("The {side} side {reason}.")));
+    }
+    cautions
+}
+
+fn some_of(mut names: Vec<String>) -> String {
+    if let Some(more @ 2..) = names.len().checked_sub(NAMED) {
+        names.truncate(NAMED);
+        names.push(format!("{} more", grouped(more as u64)));
+    }
+    listed(names)
+}
