@@ -10,3 +10,4 @@ mod overview;
 mod packages;
 mod privacy;
 mod shell;
+mod size;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use fatlens_core::frontend::{Id, ObjectKind};
+use fatlens_core::frontend::{Grouping, Id, ObjectKind, SizeMeasure};
 use gloo_events::EventListener;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
@@ -24,6 +24,7 @@ pub enum Tab {
     Objects,
     Code,
     Compatibility,
+    Size,
 }
 
 impl Tab {
@@ -58,6 +59,11 @@ pub struct ViewState {
     pub offset: Option<u64>,
     /// The compiled kernel whose code was asked for.
     pub kernel: Option<Id>,
+    pub by: Option<Grouping>,
+    /// The names that the treemap is zoomed into, a line each.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub zoom: String,
+    pub measure: Option<SizeMeasure>,
 }
 
 impl ViewState {

@@ -5,6 +5,7 @@ mod compatibility;
 mod members;
 mod overview;
 mod rows;
+mod size;
 
 use std::rc::Rc;
 
@@ -27,6 +28,7 @@ pub fn panel(tab: Tab, props: Props) -> Html {
         Tab::Compatibility => html! { <compatibility::CompatibilityTab ..props /> },
         Tab::Kernels => rows(Collection::Kernels),
         Tab::Objects => rows(Collection::Objects),
+        Tab::Size => html! { <size::SizeTab ..props /> },
         Tab::Code => html! { <code::CodeTab /> },
     }
 }

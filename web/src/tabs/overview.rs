@@ -71,7 +71,7 @@ pub fn OverviewTab(Props { overview, is_final }: &Props) -> Html {
 fn lead(Lead { text, to }: &Lead, view: &ViewState) -> Html {
     let destination = match to {
         LeadTarget::KernelsBySpills => ViewState { sort: Some("-spills".into()), ..view.beside(Tab::Kernels) },
-        LeadTarget::Size => ViewState { sort: Some("-encoded_size".into()), ..view.beside(Tab::Objects) },
+        LeadTarget::Size => view.beside(Tab::Size),
         LeadTarget::Compatibility => ViewState::of(Tab::Compatibility),
         LeadTarget::Object(id) => ViewState::selecting(Tab::Objects, id),
     };

@@ -12,6 +12,7 @@ use web_sys::Blob;
 
 use crate::hex::HexCache;
 use crate::open_module::OpenModule;
+use crate::size::SizeCache;
 
 /// An export leaves wasm memory in parts of about this size.
 const BLOB_PART_BYTES: usize = 4 << 20;
@@ -20,6 +21,7 @@ const BLOB_PART_BYTES: usize = 4 << 20;
 #[derive(Default)]
 pub struct Cache {
     hex: HexCache,
+    pub size: SizeCache,
     order: Option<(Query, RowOrder)>,
     module: Option<(Id, OpenModule)>,
 }
@@ -27,6 +29,7 @@ pub struct Cache {
 impl Cache {
     pub fn forget_rows(&mut self) {
         self.order = None;
+        self.size = None;
     }
 }
 
@@ -46,6 +49,9 @@ impl Answerer<'_> {
             Request::Narrowed(asked) => {
                 reply(asked, |Narrowed(member)| Ok(member.map(|member| Overview::of_member(report, &member))))
             }
+            Request::SizeLevel(asked) => reply(asked, |asked| self.size_level(asked)),
+            Request::SizeChange(asked) => reply(asked, |asked| self.size_change(asked)),
+            Request::Duplicates(asked) => reply(asked, |asked| self.duplicates(asked)),
             Request::Hex(asked) => reply(asked, |asked| self.cache.hex.excerpt(report, self.inputs, asked)),
             Request::Compatibility(asked) => reply(asked, |asked| Ok(report.compatibility(&asked.card, &asked.driver))),
             Request::OccupancyOf(asked) => {
@@ -120,7 +126,7 @@ fn reply<Q: Question>(question: Q, answer: impl FnOnce(Q) -> Result<Q::Answer, E
     encode(&answer(question))
 }
 
-fn remember<'a, K: Clone + PartialEq, V>(
+pub fn remember<'a, K: Clone + PartialEq, V>(
     slot: &'a mut Option<(K, V)>,
     key: &K,
     compute: impl FnOnce() -> Result<V, Error>,

@@ -11,3 +11,4 @@ pub mod code_questions;
 pub mod envelope;
 pub mod protocol;
 pub mod questions;
+pub mod size_questions;

@@ -6,6 +6,7 @@ mod files;
 mod hex;
 mod open_module;
 mod owner;
+mod size;
 
 use fatlens_worker::envelope::Envelope;
 use fatlens_worker::protocol::Role;

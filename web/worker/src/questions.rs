@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fatlens_core::frontend::{Card, CompatibilityView, ExplainedVerdict, LaunchChoice, Occupancy};
+use fatlens_core::frontend::{Card, CompatibilityView, ExplainedVerdict, LaunchChoice, Occupancy, Savings, SizeView};
 use fatlens_core::frontend::{
     HexLine, Id, KernelDetail, Location, ObjectDetail, Operations, Options, Overview, PtxModule, Query, Table,
 };
@@ -12,6 +12,7 @@ use crate::code_questions::{
     Arrival, Excerpt, Function, FunctionDetail, Go, InstructionsFrom, Lines, OperationsOf, Outline, OutlinePage,
     RegisterAt, RegisterDetail, Text,
 };
+use crate::size_questions::{Duplicates, SizeChange, SizeLevel, WorstDuplicates};
 
 pub trait Question: Into<Request> + Clone + PartialEq + 'static {
     type Answer: Serialize + DeserializeOwned;
@@ -43,6 +44,9 @@ questions! {
     Compatibility => CompatibilityView,
     Reasons => Option<ExplainedVerdict>,
     Narrowed => Option<Overview>,
+    SizeLevel => SizeView,
+    SizeChange => Savings,
+    Duplicates => WorstDuplicates,
     Hex => HexExcerpt,
     Rows => Table,
     Position => Option<usize>,
