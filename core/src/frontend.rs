@@ -18,6 +18,7 @@ pub use crate::report::json::{Chunks, json_list, to_json};
 pub use crate::report::rows::*;
 pub use crate::report::saved::schema;
 pub use crate::report::*;
+pub use crate::runtime::*;
 pub use crate::source::{Input, Inputs, ReadError, Source, Span};
 pub use crate::target::{Target, Vendor};
 pub use crate::view::*;

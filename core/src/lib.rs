@@ -27,6 +27,7 @@ mod listing;
 mod nvidia;
 mod prelude;
 mod report;
+mod runtime;
 mod source;
 mod target;
 mod view;

@@ -1,5 +1,6 @@
 //! The subcommands, a file each.
 
+mod api;
 mod check;
 mod code;
 mod descriptor;
@@ -62,6 +63,9 @@ enum Command {
     /// Print the descriptors of AMDGPU kernels, as llvm-objdump does
     #[command(after_help = descriptor::EXAMPLES)]
     Descriptor(descriptor::Arguments),
+    /// List what the host code asks of CUDA and HIP, and how much of an API header that covers
+    #[command(after_help = api::EXAMPLES)]
+    Api(api::Arguments),
     /// Write the decoded images to a folder
     #[command(after_help = extract::EXAMPLES)]
     Extract(extract::Arguments),
@@ -87,6 +91,7 @@ impl CommandLine {
             Some(Command::Ops(arguments)) => ops::run(arguments),
             Some(Command::Occupancy(arguments)) => occupancy::run(arguments),
             Some(Command::Descriptor(arguments)) => descriptor::run(arguments),
+            Some(Command::Api(arguments)) => api::run(arguments),
             Some(Command::Extract(arguments)) => extract::run(arguments),
             Some(Command::Report(arguments)) => report::run(arguments),
             Some(Command::Schema) => schema::run(),

@@ -55,6 +55,11 @@ impl Files {
         self.found.iter().map(|found| found.input.clone()).collect()
     }
 
+    /// Takes out the files whose path is `wanted`.
+    pub fn split_off(&mut self, wanted: fn(&str) -> bool) -> Self {
+        Self { folder: None, found: self.found.extract_if(.., |found| wanted(&found.input.path)).collect() }
+    }
+
     fn add(&mut self, path: String, size: u64, content: Content) {
         self.found.push(Found { input: Input { path, size }, content });
     }

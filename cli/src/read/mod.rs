@@ -11,7 +11,7 @@ use fatlens_core::frontend::{Error, Options, Report, Session};
 
 use crate::arguments::{Effort, Reading};
 use crate::exit::{Done, Failure};
-use files::Files;
+pub use files::Files;
 
 /// A report with its files, from which payloads can be decoded again.
 pub struct Opened {
@@ -22,8 +22,11 @@ pub struct Opened {
 
 impl Effort {
     pub fn open(&self, paths: &[PathBuf], options: Options) -> Result<Opened, Error> {
+        self.open_files(Files::find(paths, &self.limits())?, options)
+    }
+
+    pub fn open_files(&self, files: Files, options: Options) -> Result<Opened, Error> {
         let options = Options { limits: self.limits(), ..options };
-        let files = Files::find(paths, &options.limits)?;
         let session = Session::new(files.inputs(), files.folder.clone(), options);
         let report = threads::run_to_end(session, &files, self.threads()).finish()?;
         Ok(Opened { report: Box::leak(Box::new(report)), files })

@@ -287,6 +287,10 @@ impl Symbol {
     pub const FUNCTION: u8 = 2;
     pub const GLOBAL: u8 = 1;
 
+    pub fn is_undefined(&self) -> bool {
+        self.section == 0
+    }
+
     /// Where its bytes start in the file, given its section.
     pub fn offset_in(&self, section: &Section) -> Option<u64> {
         section.span.offset.checked_add(self.value.checked_sub(section.address)?)

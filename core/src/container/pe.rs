@@ -13,7 +13,10 @@ const LONGEST_SECTION_NAME: u64 = 256;
 pub struct Headers {
     section_table: u64,
     section_count: u32,
-    strings: u64,
+    /// The string table follows them.
+    pub symbols: Span,
+    pub symbol_size: usize,
+    pub optional: Span,
 }
 
 pub struct Section {
@@ -21,6 +24,8 @@ pub struct Section {
     pub index: u32,
     pub name: Vec<u8>,
     pub span: Span,
+    /// From the image's base.
+    pub address: u64,
 }
 
 fn is_big_object(head: &[u8]) -> bool {
@@ -54,15 +59,27 @@ impl Headers {
         if !is_big_object(&head) {
             return Self::at(space, 0);
         }
-        let strings = u64::from(head.u32_at(48)) + 20 * u64::from(head.u32_at(52));
-        Ok(Self { section_table: 56, section_count: head.u32_at(44), strings })
+        let symbols = Span::new(head.u32_at(48).into(), 20 * u64::from(head.u32_at(52)));
+        Ok(Self {
+            section_table: 56,
+            section_count: head.u32_at(44),
+            symbols,
+            symbol_size: 20,
+            optional: Span::default(),
+        })
     }
 
     fn at(space: Space<'_>, offset: u64) -> Read<Self> {
         let header = space.read(Span::new(offset, 20), "the COFF header")?;
         let optional = Span::new(offset + 20, header.u16_at(16).into());
-        let strings = u64::from(header.u32_at(8)) + 18 * u64::from(header.u32_at(12));
-        Ok(Self { section_table: optional.end(), section_count: header.u16_at(2).into(), strings })
+        let symbols = Span::new(header.u32_at(8).into(), 18 * u64::from(header.u32_at(12)));
+        Ok(Self {
+            section_table: optional.end(),
+            section_count: header.u16_at(2).into(),
+            symbols,
+            symbol_size: 18,
+            optional,
+        })
     }
 
     pub fn sections(&self, space: Space<'_>, limits: &Limits) -> Read<Vec<Section>> {
@@ -75,7 +92,12 @@ impl Headers {
             // An image pads its sections in the file; an object gives them no virtual size.
             let size = if virtual_size == 0 { stored_size } else { stored_size.min(virtual_size) };
             let span = Span::new(offset.into(), if offset == 0 { 0 } else { size.into() });
-            Ok(Section { index, name: self.name(space, until_nul(&entry[..8]))?, span })
+            Ok(Section {
+                index,
+                name: self.name(space, until_nul(&entry[..8]))?,
+                span,
+                address: entry.u32_at(12).into(),
+            })
         };
         (1..).zip(table.chunks_exact(40)).map(section).collect()
     }
@@ -85,7 +107,7 @@ impl Headers {
         let offset = short.strip_prefix(b"/").and_then(|digits| str::from_utf8(digits).ok()?.parse::<u64>().ok());
         match offset {
             Some(offset) => {
-                Ok(until_nul(&space.read_up_to(Span::new(self.strings + offset, LONGEST_SECTION_NAME))?).to_vec())
+                Ok(until_nul(&space.read_up_to(Span::new(self.symbols.end() + offset, LONGEST_SECTION_NAME))?).to_vec())
             }
             None => Ok(short.to_vec()),
         }

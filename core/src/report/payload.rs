@@ -40,13 +40,18 @@ impl Report {
         Ok(bytes)
     }
 
-    /// The way to `span` of the decoded bytes of `container`, or of the file.
-    pub fn payload(&self, container: Option<&Id>, mut span: Span) -> Result<Payload, Error> {
+    pub(crate) fn require_binary(&self) -> Result<(), Error> {
         if self.is_saved() {
             let message =
                 format!("This is a saved report, and that needs the binary. Open {} itself.", self.artifact.name);
             return Err(Error::new(ErrorCode::InvalidRequest, message).with("needs", "binary"));
         }
+        Ok(())
+    }
+
+    /// The way to `span` of the decoded bytes of `container`, or of the file.
+    pub fn payload(&self, container: Option<&Id>, mut span: Span) -> Result<Payload, Error> {
+        self.require_binary()?;
         let (mut steps, mut next) = (Vec::new(), container);
         let mut wanted = span.offset;
         while let Some(id) = next {

@@ -1,5 +1,6 @@
 //! The command as people and scripts use it.
 
+mod api;
 mod bytes_out;
 mod check;
 mod code;
