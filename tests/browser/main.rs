@@ -3,6 +3,7 @@
 mod bytes;
 mod code;
 mod compatibility;
+mod diff;
 mod harness;
 mod kernels;
 mod objects;

@@ -25,6 +25,7 @@ pub enum Tab {
     Code,
     Compatibility,
     Size,
+    Diff,
 }
 
 impl Tab {

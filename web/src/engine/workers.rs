@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use fatlens_core::frontend::{Error, Options};
-use fatlens_worker::envelope::{Envelope, decode, seal, seal_with};
+use fatlens_worker::envelope::{Envelope, decode, seal_with};
 use fatlens_worker::protocol::{Ask, FromOwner, Role, Stage, Status, Ticket};
 use fatlens_worker::questions::Question;
 use futures_channel::mpsc::{self, UnboundedReceiver, UnboundedSender};
@@ -83,11 +83,22 @@ impl Workers {
 
     /// Gives `None` if the workers end first.
     pub fn ask<Q: Question>(&self, question: Q) -> impl Future<Output = Option<Reply<Q::Answer>>> + use<Q> {
+        self.ask_with(question, &Array::new())
+    }
+
+    pub fn ask_with<Q: Question>(
+        &self,
+        question: Q,
+        attachments: &Array,
+    ) -> impl Future<Output = Option<Reply<Q::Answer>>> + use<Q> {
         let ticket = self.next_ticket.get();
         self.next_ticket.set(Ticket(ticket.0.wrapping_add(1)));
         let (sender, receiver) = oneshot::channel();
         self.shared.waiting.borrow_mut().insert(ticket, sender);
-        self.shared.owner.post_message(&seal(&Ask { ticket, request: question.into() })).unwrap_throw();
+        self.shared
+            .owner
+            .post_message(&seal_with(&Ask { ticket, request: question.into() }, attachments))
+            .unwrap_throw();
         async move {
             let Envelope { message, attachments } = receiver.await.ok()?;
             Some(Reply { answer: decode(&message), blob: attachments.get(0).dyn_into().ok() })

@@ -55,8 +55,12 @@ pub fn DropTarget(props: &Props) -> Html {
     let ondrop = {
         let dragging = dragging.setter();
         move |event: DragEvent| {
-            event.prevent_default();
             dragging.set(false);
+            // The Diff tab takes its own drops.
+            if event.default_prevented() {
+                return;
+            }
+            event.prevent_default();
             if let Some(found) = event.data_transfer().and_then(|data| folders::dropped(&data)) {
                 let open = open.clone();
                 spawn_local(async move { open(found.await) });

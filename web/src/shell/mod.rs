@@ -2,7 +2,7 @@
 
 mod failure;
 mod file_input;
-mod folders;
+pub mod folders;
 mod header;
 mod page_state;
 mod shortcuts;

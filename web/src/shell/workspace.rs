@@ -38,7 +38,7 @@ pub fn Workspace(props: &Props) -> Html {
             <Header {state} name={file.name()} overview={finished.clone()} />
             <nav class="tab-bar">
                 <TabList />
-                if let Some(member) = member.as_deref().filter(|_| tab != Tab::Code) {
+                if let Some(member) = member.as_deref().filter(|_| !matches!(tab, Tab::Code | Tab::Diff)) {
                     { member_filter(member, &navigator) }
                 }
                 if file.status.stage.is_reading() {

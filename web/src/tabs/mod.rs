@@ -2,6 +2,7 @@
 
 mod code;
 mod compatibility;
+mod diff;
 mod members;
 mod overview;
 mod rows;
@@ -30,5 +31,6 @@ pub fn panel(tab: Tab, props: Props) -> Html {
         Tab::Objects => rows(Collection::Objects),
         Tab::Size => html! { <size::SizeTab ..props /> },
         Tab::Code => html! { <code::CodeTab /> },
+        Tab::Diff => html! { <diff::DiffTab ..props /> },
     }
 }

@@ -111,7 +111,7 @@ async fn produce(file: OpenFile, export: Export, state: UseStateSetter<State>) -
     Ok(Download { content: reply.blob.ok_or_else(stopped)?, name })
 }
 
-struct AbortOnDrop(AbortHandle);
+pub struct AbortOnDrop(pub AbortHandle);
 
 impl Drop for AbortOnDrop {
     fn drop(&mut self) {

@@ -9,7 +9,7 @@ mod scroll_geometry;
 mod virtual_list;
 
 pub use data_table::DataTable;
-pub use export_button::ExportButton;
+pub use export_button::{AbortOnDrop, ExportButton};
 pub use hex_view::LocationLink;
 pub use message::Message;
 pub use virtual_list::{FIRST_ROWS, VirtualList};

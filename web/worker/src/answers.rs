@@ -4,12 +4,14 @@ use fatlens_core::frontend::{
     Chunks, Error, Id, Inputs, KernelDetail, ObjectDetail, Overview, Query, Report, RowOrder, Table,
 };
 use fatlens_worker::code_questions::{InstructionsFrom, OperationsOf};
+use fatlens_worker::diff_questions::DiffRows;
 use fatlens_worker::envelope::encode;
 use fatlens_worker::questions::{Export, Kernel, Narrowed, Object, Position, Question, Request, Rows};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Blob;
 
+use crate::comparison::Comparison;
 use crate::hex::HexCache;
 use crate::open_module::OpenModule;
 use crate::size::SizeCache;
@@ -22,6 +24,7 @@ const BLOB_PART_BYTES: usize = 4 << 20;
 pub struct Cache {
     hex: HexCache,
     pub size: SizeCache,
+    comparison: Option<Comparison>,
     order: Option<(Query, RowOrder)>,
     module: Option<(Id, OpenModule)>,
 }
@@ -37,6 +40,8 @@ pub struct Answerer<'a> {
     pub report: &'a Report,
     pub inputs: &'a dyn Inputs,
     pub cache: &'a mut Cache,
+    /// Blobs and files that came with the question.
+    pub received: &'a Array,
     /// Blobs that go with the answer.
     pub attachments: &'a Array,
 }
@@ -79,6 +84,25 @@ impl Answerer<'_> {
             Request::Text(asked) => reply(asked, |asked| {
                 Ok(String::from_utf8_lossy(self.module(&asked.module)?.text(asked.function)).into_owned())
             }),
+            Request::HandOver(asked) => reply(asked, |_| {
+                self.attachments.push(&blob(&encode(report)));
+                Ok(())
+            }),
+            Request::CompareWith(asked) => reply(asked, |_| {
+                self.cache.comparison = Some(Comparison::receive(report, self.received)?);
+                Ok(())
+            }),
+            Request::SwapSides(asked) => reply(asked, |_| {
+                self.cache.comparison = self.cache.comparison.take().map(|comparison| comparison.swapped(report));
+                Ok(())
+            }),
+            Request::DiffRows(asked) => reply(asked, |DiffRows(rows)| {
+                Ok(self.comparison().ok().map(|comparison| comparison.page(report, rows)))
+            }),
+            Request::DiffLines(asked) => {
+                let inputs = self.inputs;
+                reply(asked, |asked| self.comparison()?.excerpt(report, inputs, asked))
+            }
             Request::Export(asked) => reply(asked, |asked| self.export(asked)),
         }
     }
@@ -91,6 +115,10 @@ impl Answerer<'_> {
     fn position(&mut self, Position { query, id }: Position) -> Result<Option<usize>, Error> {
         let report = self.report;
         id.map_or(Ok(None), |id| Ok(self.order(&query)?.position(report, &id)))
+    }
+
+    fn comparison(&mut self) -> Result<&mut Comparison, Error> {
+        self.cache.comparison.as_mut().ok_or_else(|| Error::bad_option("diff", "there is no second file"))
     }
 
     fn module(&mut self, id: &Id) -> Result<&mut OpenModule, Error> {
@@ -110,6 +138,8 @@ impl Answerer<'_> {
                 name = report.entry(&id).map(|entry| entry.file_name(&bytes));
                 blob(&bytes)
             }
+            Export::DiffMarkdown => blob(self.comparison()?.markdown(report).as_bytes()),
+            Export::DiffJson => text_blob(self.comparison()?.json(report)),
             Export::Function(asked) => blob(self.module(&asked.module)?.text(Some(asked.function))),
         };
         self.attachments.push(&content);

@@ -8,6 +8,7 @@
 //! The owner holds the report. Every worker has the files, and reads the ranges that it needs.
 
 pub mod code_questions;
+pub mod diff_questions;
 pub mod envelope;
 pub mod protocol;
 pub mod questions;

@@ -1,6 +1,7 @@
 //! A worker: it waits to be told whether it owns the report or decodes for the one that does.
 
 mod answers;
+mod comparison;
 mod decoder;
 mod files;
 mod hex;

@@ -52,7 +52,7 @@ pub fn start(files: Files, names: Names, options: Options, ports: Vec<MessagePor
         })));
     }
     owner.borrow_mut().advance();
-    scope().set_onmessage(Some(&handler(move |event| owner.borrow_mut().answer(Envelope::open(&event).message))));
+    scope().set_onmessage(Some(&handler(move |event| owner.borrow_mut().answer(Envelope::open(&event)))));
 }
 
 impl Owner {
@@ -105,11 +105,12 @@ impl Owner {
         }
     }
 
-    fn answer(&mut self, Ask { ticket, request }: Ask) {
+    fn answer(&mut self, envelope: Envelope<Ask>) {
+        let Envelope { message: Ask { ticket, request }, attachments: received } = envelope;
         let started = Date::now();
         let attachments = Array::new();
         let (report, inputs, cache) = (self.session.report(), &self.files, &mut self.cache);
-        let answer = Answerer { report, inputs, cache, attachments: &attachments }.answer(request);
+        let answer = Answerer { report, inputs, cache, received: &received, attachments: &attachments }.answer(request);
         scope().post_message(&seal_with(&FromOwner::Answer(ticket, answer), &attachments)).unwrap_throw();
         self.next_revision_at += (Date::now() - started) * READING_PER_ANSWERING;
     }

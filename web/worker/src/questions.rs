@@ -12,6 +12,7 @@ use crate::code_questions::{
     Arrival, Excerpt, Function, FunctionDetail, Go, InstructionsFrom, Lines, OperationsOf, Outline, OutlinePage,
     RegisterAt, RegisterDetail, Text,
 };
+use crate::diff_questions::{CompareWith, DiffExcerpt, DiffLines, DiffPage, DiffRows, HandOver, SwapSides};
 use crate::size_questions::{Duplicates, SizeChange, SizeLevel, WorstDuplicates};
 
 pub trait Question: Into<Request> + Clone + PartialEq + 'static {
@@ -61,6 +62,11 @@ questions! {
     RegisterAt => RegisterDetail,
     InstructionsFrom => usize,
     Text => String,
+    HandOver => (),
+    CompareWith => (),
+    SwapSides => (),
+    DiffRows => Option<DiffPage>,
+    DiffLines => DiffExcerpt,
     Export => Option<String>,
 }
 
@@ -115,6 +121,8 @@ pub enum Export {
     ReportWithPtx,
     Function(Function),
     Decoded(Id),
+    DiffMarkdown,
+    DiffJson,
 }
 
 impl Export {
@@ -124,7 +132,7 @@ impl Export {
             Self::Csv(query) | Self::Json(query) => query.needs_digests(true).then(Options::for_report),
             Self::Report => Some(Options::for_report()),
             Self::ReportWithPtx => Some(Options { keep_ptx_text: true, ..Options::for_report() }),
-            Self::Function(_) | Self::Decoded(_) => None,
+            Self::Function(_) | Self::Decoded(_) | Self::DiffMarkdown | Self::DiffJson => None,
         }
     }
 }

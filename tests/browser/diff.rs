@@ -1,0 +1,33 @@
+//! The Diff tab.
+
+use anyhow::Result;
+
+use crate::harness::{Page, sample};
+
+#[tokio::test]
+async fn a_second_file_is_compared_and_the_first_stays_open() -> Result<()> {
+    let page = Page::with_sample("nvidia/after.so").await?;
+    page.press("Diff").await?;
+    page.expect_text(".message", "What changed?").await?;
+    let drop = "const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File(['no GPU code'], 'notes.txt'));
+        const event = new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true });
+        document.querySelector('.diff').dispatchEvent(event);";
+    page.client.execute(drop, Vec::new()).await?;
+    page.expect_text(".diff .banner", "The second file was not read").await?;
+
+    page.type_into("#other-file", &sample("nvidia/before.so").to_string_lossy()).await?;
+    page.expect_text(".diff-summary", "Lost sm_75.").await?;
+    page.expect_text("#changes-0", "48 → 32").await?;
+    page.click("#changes-0").await?;
+    page.expect_text(".diff-texts", "PTX for sm_90 → sm_90").await?;
+    page.press("Export JSON").await?;
+    assert_eq!(page.download_json("after.so.diff.json").await?["rows"][0]["name"], "mirror");
+
+    page.press("Swap").await?;
+    page.expect_text(".diff-summary", "Gained sm_75.").await?;
+    page.press("Kernels").await?;
+    page.expect_text("#rows", "added").await?;
+    page.press("Diff").await?;
+    page.expect_text("#changes-0", "32 → 48").await
+}
