@@ -1,5 +1,6 @@
 //! Tests that call the core directly, because they read thousands of inputs or need its byte-level answers.
 
+mod damage;
 mod descriptors;
 mod listings;
 mod packages;

@@ -3,7 +3,7 @@
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use fatlens_core::frontend::{Error, ErrorCode, Inputs, Job, Outcome, Session, run};
+use fatlens_core::frontend::{Error, ErrorCode, Inputs, Job, Outcome, Scratch, Session, run};
 
 use super::progress::ProgressLine;
 
@@ -28,8 +28,9 @@ pub fn run_to_end(session: Session, inputs: &(dyn Inputs + Sync), threads: usize
 impl Pool {
     fn work(&self, inputs: &dyn Inputs) {
         let _guard = EndsOnPanic(self);
+        let mut scratch = Scratch::default();
         while let Some(job) = self.next_job() {
-            run(job, inputs, &mut |outcome| self.accept(outcome));
+            run(job, inputs, &mut scratch, &mut |outcome| self.accept(outcome));
         }
     }
 

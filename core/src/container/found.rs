@@ -2,7 +2,7 @@
 
 use crate::fault::Fault;
 use crate::prelude::*;
-use crate::report::{Format, ObjectKind, Producer, UnitKind};
+use crate::report::{Format, Inspection, ObjectKind, Producer, UnitKind};
 use crate::source::Span;
 use crate::source::codec::Codec;
 
@@ -44,6 +44,11 @@ impl FoundEntry {
 }
 
 impl FoundUnit {
+    /// Whether its table does not add up.
+    pub fn is_damaged(&self) -> bool {
+        self.entries.iter().any(|entry| entry.fault.as_ref().is_some_and(|fault| fault.state == Inspection::Malformed))
+    }
+
     pub fn image(entry: FoundEntry) -> Self {
         Self { kind: UnitKind::Image, span: entry.stored, entries: vec![entry] }
     }

@@ -6,7 +6,7 @@ use crate::amd::bundle;
 use crate::limits::Limits;
 use crate::nvidia::{cubin, fatbin, ptx};
 use crate::prelude::*;
-use crate::report::{Inspection, ObjectKind};
+use crate::report::ObjectKind;
 use crate::source::codec::Codec;
 use crate::source::{Space, Span, zstd};
 
@@ -117,13 +117,10 @@ impl<'a> Scanner<'a> {
 
     /// Its table adds up, or adds up as far as the bytes go: a cut-off file ends in part of a unit.
     fn is_sound(&self, unit: &FoundUnit) -> bool {
-        let is_damaged =
-            |entry: &FoundEntry| entry.fault.as_ref().is_some_and(|fault| fault.state == Inspection::Malformed);
         let is_cut = self.is_cut
             && unit.span.end() == self.space.size()
             && unit.entries.iter().any(|entry| entry.target.is_some() || entry.kind.is_container());
-        unit.entries.iter().any(|entry| entry.kind != ObjectKind::Host)
-            && (is_cut || !unit.entries.iter().any(is_damaged))
+        unit.entries.iter().any(|entry| entry.kind != ObjectKind::Host) && (is_cut || !unit.is_damaged())
     }
 }
 

@@ -1,8 +1,8 @@
 //! Decodes one payload, reads it with its vendor's reader, and drops it.
 
-use super::Pending;
 use super::run::digest_of;
 use super::walk::{Origin, Scope, Walk};
+use super::{Pending, Scratch};
 use crate::amd::{assembly, bundle, code_object};
 use crate::container::elf;
 use crate::fault::{Read, partial, unsupported};
@@ -17,7 +17,7 @@ use crate::target::{Target, target_id};
 impl Walk<'_> {
     pub fn payload(&mut self, scope: &Scope<'_>, pending: Pending) {
         let Pending { mut entry, mut children } = pending;
-        let [mut stored, mut decoded] = core::mem::take(&mut self.scratch);
+        let Scratch { mut stored, mut decoded } = core::mem::take(&mut self.scratch);
         let is_group = entry.object.kind == ObjectKind::CudaGroup;
         // A group's header lists its members, so it is decoded only for one that has to be read.
         let is_needed = !is_group || children.iter_mut().any(|child| !self.is_settled(child));
@@ -40,7 +40,7 @@ impl Walk<'_> {
             settle_targets(&mut entry.object);
             entry = self.within_request(entry);
         }
-        self.scratch = [stored, decoded];
+        self.scratch = Scratch { stored, decoded };
         self.keep(entry);
     }
 

@@ -9,7 +9,7 @@ mod survey;
 mod walk;
 
 pub use options::Options;
-pub use run::run;
+pub use run::{Scratch, run};
 pub use session::{Phase, Progress, Session};
 
 use crate::error::Error;

@@ -12,11 +12,19 @@ use crate::report::{Digest, Format, Inspection, Report, saved};
 use crate::source::route::Route;
 use crate::source::{Input, Inputs, Meter, Space, Span};
 
+/// Room for stored and decoded bytes. A thread keeps it from job to job, as fresh pages cost about as much as LZ4 does.
+#[derive(Default)]
+pub struct Scratch {
+    pub(super) stored: Vec<u8>,
+    pub(super) decoded: Vec<u8>,
+}
+
 /// Calls `emit` as results come. The last call is marked as such.
-pub fn run(job: Job, inputs: &dyn Inputs, emit: &mut dyn FnMut(Outcome)) {
+pub fn run(job: Job, inputs: &dyn Inputs, scratch: &mut Scratch, emit: &mut dyn FnMut(Outcome)) {
     let Job { options, route, task, depth, weight, allowance } = job;
     let meter = Meter::new(allowance);
     let mut walk = Walk::new(options, &meter, weight, allowance, emit);
+    walk.scratch = core::mem::take(scratch);
     let ended = match task {
         Task::File => {
             route.follow(inputs, &meter, |space| file(&mut walk, Scope::of_job(space, &route, depth, weight))).flatten()
@@ -50,6 +58,7 @@ pub fn run(job: Job, inputs: &dyn Inputs, emit: &mut dyn FnMut(Outcome)) {
     if let Err(error) = ended {
         walk.learn(Fact::Failed(error));
     }
+    *scratch = core::mem::take(&mut walk.scratch);
     walk.finish();
 }
 

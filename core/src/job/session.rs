@@ -128,8 +128,9 @@ impl Session {
 
     /// Runs every job on this thread.
     pub fn run_here(&mut self, inputs: &dyn Inputs) {
+        let mut scratch = super::Scratch::default();
         while let Some(job) = self.next_job() {
-            super::run(job, inputs, &mut |outcome| self.accept(outcome));
+            super::run(job, inputs, &mut scratch, &mut |outcome| self.accept(outcome));
         }
     }
 

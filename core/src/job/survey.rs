@@ -172,10 +172,9 @@ impl Surveyor<'_, '_> {
         while let Some(start) =
             space.skip_zeros(position).ok().filter(|&start| start < span.end() && !self.walk.is_spent())
         {
-            // OpenMP puts offload records where HIP has bundles, and clang puts fatbins in offload sections.
             let unit = self.read_unit(kind, start, span.end()).map_err(|fault| (fault, scanner.resume_at(start)));
             let unit = match unit {
-                Ok(unit) => unit,
+                Ok(unit) => self.without_followers(unit, span.end()),
                 Err((_, Some(unit))) if unit.span.offset == start => unit,
                 Err((fault, next)) => {
                     let end = next.as_ref().map_or(span.end(), |unit| unit.span.offset);
@@ -194,6 +193,23 @@ impl Surveyor<'_, '_> {
         if self.next_ordinal == first_ordinal && span.size > 0 {
             self.add_bare_section(origin, span, None);
         }
+    }
+
+    /// A wrong size or offset can make `unit` claim the ones after it. If it looks damaged, it ends where the next starts.
+    fn without_followers(&self, unit: FoundUnit, end: u64) -> FoundUnit {
+        let space = self.scope.space.until(end);
+        let start_of = |offset| space.read_up_to(Span::new(offset, 4)).unwrap_or_default();
+        let following = start_of(space.skip_zeros(unit.span.end()).unwrap_or(end));
+        let magics = [fatbin::MAGIC, bundle::MAGIC, bundle::COMPRESSED_MAGIC, offload::MAGIC];
+        if !unit.is_damaged() && magics.iter().any(|magic| magic.starts_with(&following)) {
+            return unit;
+        }
+        let mut scanner = Scanner::new(space, Span::between(unit.span.offset + 1, end), &self.limits);
+        let mut found =
+            core::iter::successors(scanner.resume_at(unit.span.offset + 1), |last| scanner.resume_at(last.span.end()));
+        let next = found.find(|other| other.kind == unit.kind || other.span.offset >= unit.span.end());
+        let swallowed = next.filter(|next| next.span.offset < unit.span.end());
+        swallowed.and_then(|next| self.read_unit(unit.kind, unit.span.offset, next.span.offset).ok()).unwrap_or(unit)
     }
 
     fn bundle_sections(&mut self, sections: &[GpuSection], span: Span) {

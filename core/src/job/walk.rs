@@ -1,6 +1,6 @@
 //! The state of a running job: it numbers what is found, and reads it now or hands it to a further job.
 
-use super::{Fact, Job, Options, Outcome, Pending, Task};
+use super::{Fact, Job, Options, Outcome, Pending, Scratch, Task};
 use crate::container::{FoundEntry, FoundUnit};
 use crate::prelude::*;
 use crate::report::{Analysis, Entry, Id, Inspection, Location, Object, ObjectKind, Unit};
@@ -99,8 +99,7 @@ pub(super) struct Batch {
 pub(super) struct Walk<'w> {
     pub options: Arc<Options>,
     pub meter: &'w Meter,
-    /// Buffers for stored and decoded bytes, kept from one image to the next.
-    pub scratch: [Vec<u8>; 2],
+    pub scratch: Scratch,
     allowance: u64,
     weight_left: u64,
     metered: u64,

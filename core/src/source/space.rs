@@ -151,9 +151,7 @@ pub fn room_for(buffer: &mut Vec<u8>, size: u64) -> Read<&mut [u8]> {
     let no_memory = || capacity!("there is no memory for {size} bytes");
     let size = usize::try_from(size).map_err(|_| no_memory())?;
     if buffer.len() < size {
-        // The old bytes are not needed, so they go before the new ones come.
-        *buffer = Vec::new();
-        buffer.try_reserve_exact(size).map_err(|_| no_memory())?;
+        buffer.try_reserve_exact(size - buffer.len()).map_err(|_| no_memory())?;
         buffer.resize(size, 0);
     }
     Ok(&mut buffer[..size])

@@ -1,0 +1,132 @@
+//! Seeded damage to every sample: nothing panics, the report holds together, and sound units keep their rows.
+
+use fastrand::Rng;
+use fatlens_core::frontend::{
+    Card, Id, KernelDetail, Link, Listing, OperationFilter, Options, Overview, Report, Span, View,
+};
+
+use crate::packages::{gzip, tar, zip, zstd};
+use crate::support::{read, sample, try_read};
+
+/// More can be asked for with `FATLENS_DAMAGE_ROUNDS`.
+fn rounds() -> usize {
+    std::env::var("FATLENS_DAMAGE_ROUNDS").map_or(12, |rounds| rounds.parse().unwrap())
+}
+
+fn inputs() -> Vec<(String, Vec<u8>)> {
+    let mut inputs = Vec::new();
+    for vendor in ["amd", "nvidia"] {
+        for file in std::fs::read_dir(format!("{}/samples/{vendor}", env!("CARGO_MANIFEST_DIR"))).unwrap() {
+            let name = format!("{vendor}/{}", file.unwrap().file_name().to_str().unwrap());
+            if name.contains('.') && !name.ends_with(".sh") && !name.ends_with(".md") {
+                inputs.push((name.clone(), sample(&name)));
+            }
+        }
+    }
+    let (archive, bundle) = (sample("nvidia/libdemo.a"), sample("amd/ccob3.hipfb"));
+    let files: &[(&str, &[u8])] = &[("a/libdemo.a", &archive), ("b.hipfb", &bundle)];
+    inputs.extend(
+        [("zip", zip(files)), ("tar", tar(files)), ("tar.gz", gzip(&tar(files))), ("tar.zst", zstd(&tar(files)))]
+            .map(|(name, bytes)| (name.into(), bytes)),
+    );
+    inputs.sort();
+    inputs
+}
+
+/// Headers and tables stand at both ends of a file and after each magic, so damage favours those places.
+fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
+    let magics: [&[u8]; 6] = [b"\x7fELF", b"\x50\xed\x55\xba", b"CCOB", b"__CL", b"\x10\xff\x10\xad", b"PK\x01\x02"];
+    let starts: Vec<usize> =
+        (0..bytes.len() - 4).filter(|&at| at == 0 || magics.contains(&&bytes[at..at + 4])).collect();
+    for _ in 0..random.usize(1..5) {
+        let at = match random.u8(..3) {
+            0 => starts[random.usize(..starts.len())] + random.usize(..200),
+            1 => bytes.len() - 1 - random.usize(..bytes.len().min(2500)),
+            _ => random.usize(..bytes.len()),
+        };
+        let value = [0, u64::MAX, u64::MAX >> 1, 1 << 31, random.u64(..), random.u64(..300), 0x7b28_3b7d_222e_2f3a]
+            [random.usize(..7)];
+        bytes
+            .iter_mut()
+            .skip(at)
+            .zip(value.to_le_bytes())
+            .take(1 << random.u8(..4))
+            .for_each(|(byte, new)| *byte = new);
+    }
+    if random.u8(..4) == 0 {
+        bytes.truncate(random.usize(..bytes.len()));
+    }
+}
+
+/// Asks the report everything that a front end can.
+fn examine(report: &Report, bytes: &[u8]) {
+    let json: String = report.json(true).collect();
+    let reopened = try_read(json.as_bytes(), Options::for_report()).unwrap_or_else(|error| panic!("{error}"));
+    assert!(reopened.json(true).collect::<String>() == json, "saving and opening changes the report");
+    assert!(!Overview::of(report).sentence.is_empty());
+    report.compatibility("h100", "550");
+    report.check(&Card::parse("gfx942").unwrap(), None);
+    report.kernels().for_each(|kernel| assert!(KernelDetail::of(report, &kernel.id()).is_some()));
+    for entry in &report.entries {
+        let (Ok(text), Some(dialect)) = (report.decoded(entry, &vec![bytes]), entry.dialect()) else { continue };
+        let listing = Listing::new(text, dialect);
+        let rows = listing.rows(&listing.first_view(), 0..400);
+        for (row, segment) in
+            rows.iter().flat_map(|row| row.segments.iter().map(move |segment| (row, segment))).step_by(23)
+        {
+            if let Some(Link::Register(register)) = segment.link {
+                assert!(listing.register_uses(register).lines.contains(&row.line));
+                listing.trace(register, row.line);
+            }
+        }
+        listing.functions().for_each(|(function, ..)| _ = listing.operations(function, &OperationFilter::default()));
+        assert_eq!(listing.row_count(&View::default()), listing.line_count());
+    }
+}
+
+#[test]
+fn damaged_files_give_a_valid_report_or_an_error() {
+    let options = || Options { keep_ptx_text: true, ..Options::for_report() };
+    let mut failures = Vec::new();
+    for (name, sound) in inputs() {
+        for seed in 0..rounds() as u64 {
+            let mut bytes = sound.clone();
+            damage(&mut bytes, &mut Rng::with_seed(seed << 32 | sound.len() as u64));
+            let survives =
+                std::panic::catch_unwind(|| try_read(&bytes, options()).map(|report| examine(&report, &bytes)));
+            failures.extend(survives.is_err().then(|| format!("{name}, seed {seed}")));
+        }
+    }
+    assert_eq!(failures, [""; 0]);
+}
+
+#[test]
+fn damage_inside_one_unit_leaves_the_others_their_rows() {
+    for name in ["nvidia/libdemo.so", "nvidia/windows.dll", "amd/libtwo.so", "amd/libtwo-zstd.so"] {
+        let sound = sample(name);
+        let report = read(&sound);
+        let kernels_in = |report: &Report, span: Span| -> Vec<String> {
+            let units: Vec<&Id> =
+                report.units.iter().filter(|unit| unit.location.offset == span.offset).map(|unit| &unit.id).collect();
+            report
+                .kernels()
+                .filter(|found| units.iter().any(|unit| unit.covers(&found.id())))
+                .map(|found| format!("{:?}", found.kernel))
+                .collect()
+        };
+        for (hit, spared) in [(0, 1), (1, 0)]
+            .map(|(hit, spared)| (report.units[hit].location.span(), report.units[spared].location.span()))
+        {
+            for seed in 0..8 * rounds() as u64 {
+                let (mut bytes, mut random) = (sound.clone(), Rng::with_seed(seed));
+                let at = hit.offset + random.u64(..if seed % 2 == 0 { hit.size } else { 200 });
+                bytes[at as usize] = random.u8(..);
+                assert!(
+                    kernels_in(&read(&bytes), spared) == kernels_in(&report, spared),
+                    "{name}, byte {} of its unit",
+                    at - hit.offset
+                );
+            }
+        }
+    }
+}
