@@ -10,5 +10,6 @@ mod objects;
 mod overview;
 mod packages;
 mod privacy;
+mod runtime;
 mod shell;
 mod size;

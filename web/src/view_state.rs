@@ -24,6 +24,7 @@ pub enum Tab {
     Objects,
     Code,
     Compatibility,
+    Runtime,
     Size,
     Diff,
 }

@@ -13,5 +13,5 @@ pub use catalog::Catalog;
 pub use family::ApiFamily;
 pub use suite::{CallSite, Suite, TestCase};
 pub use tables::{ApiColumn, ApiTable, ApiTableKind};
-pub use text::{Deprecation, TextFile, is_api_header, is_source_file};
+pub use text::{Deprecation, TextFile, is_api_header, is_dropped_header, is_source_file};
 pub use usage::{ApiCounts, ApiFilter, ApiGroup, ApiRow, ApiUsage};

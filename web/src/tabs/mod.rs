@@ -6,6 +6,7 @@ mod diff;
 mod members;
 mod overview;
 mod rows;
+mod runtime;
 mod size;
 
 use std::rc::Rc;
@@ -27,6 +28,7 @@ pub fn panel(tab: Tab, props: Props) -> Html {
     match tab {
         Tab::Overview => html! { <overview::OverviewTab ..props /> },
         Tab::Compatibility => html! { <compatibility::CompatibilityTab ..props /> },
+        Tab::Runtime => html! { <runtime::RuntimeTab ..props /> },
         Tab::Kernels => rows(Collection::Kernels),
         Tab::Objects => rows(Collection::Objects),
         Tab::Size => html! { <size::SizeTab ..props /> },

@@ -7,6 +7,7 @@ use fatlens_worker::code_questions::{InstructionsFrom, OperationsOf};
 use fatlens_worker::diff_questions::DiffRows;
 use fatlens_worker::envelope::encode;
 use fatlens_worker::questions::{Export, Kernel, Narrowed, Object, Position, Question, Request, Rows};
+use fatlens_worker::runtime_questions::RuntimeExport;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Blob;
@@ -14,6 +15,7 @@ use web_sys::Blob;
 use crate::comparison::Comparison;
 use crate::hex::HexCache;
 use crate::open_module::OpenModule;
+use crate::runtime::RuntimeCache;
 use crate::size::SizeCache;
 
 /// An export leaves wasm memory in parts of about this size.
@@ -23,6 +25,7 @@ const BLOB_PART_BYTES: usize = 4 << 20;
 #[derive(Default)]
 pub struct Cache {
     hex: HexCache,
+    runtime: RuntimeCache,
     pub size: SizeCache,
     comparison: Option<Comparison>,
     order: Option<(Query, RowOrder)>,
@@ -103,6 +106,7 @@ impl Answerer<'_> {
                 let inputs = self.inputs;
                 reply(asked, |asked| self.comparison()?.excerpt(report, inputs, asked))
             }
+            Request::Runtime(asked) => reply(asked, |asked| self.cache.runtime.usage(report, self.inputs, &asked)),
             Request::Export(asked) => reply(asked, |asked| self.export(asked)),
         }
     }
@@ -140,6 +144,12 @@ impl Answerer<'_> {
             }
             Export::DiffMarkdown => blob(self.comparison()?.markdown(report).as_bytes()),
             Export::DiffJson => text_blob(self.comparison()?.json(report)),
+            Export::Runtime(RuntimeExport::Csv(asked, kind)) => {
+                text_blob(self.cache.runtime.usage(report, self.inputs, &asked)?.table(kind).csv())
+            }
+            Export::Runtime(RuntimeExport::Json(asked)) => blob(
+                fatlens_core::frontend::to_json(&self.cache.runtime.usage(report, self.inputs, &asked)?).as_bytes(),
+            ),
             Export::Function(asked) => blob(self.module(&asked.module)?.text(Some(asked.function))),
         };
         self.attachments.push(&content);

@@ -12,4 +12,5 @@ pub mod diff_questions;
 pub mod envelope;
 pub mod protocol;
 pub mod questions;
+pub mod runtime_questions;
 pub mod size_questions;

@@ -7,6 +7,7 @@ mod files;
 mod hex;
 mod open_module;
 mod owner;
+mod runtime;
 mod size;
 
 use fatlens_worker::envelope::Envelope;

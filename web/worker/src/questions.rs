@@ -13,6 +13,7 @@ use crate::code_questions::{
     RegisterAt, RegisterDetail, Text,
 };
 use crate::diff_questions::{CompareWith, DiffExcerpt, DiffLines, DiffPage, DiffRows, HandOver, SwapSides};
+use crate::runtime_questions::{Runtime, RuntimeExport};
 use crate::size_questions::{Duplicates, SizeChange, SizeLevel, WorstDuplicates};
 
 pub trait Question: Into<Request> + Clone + PartialEq + 'static {
@@ -67,6 +68,7 @@ questions! {
     SwapSides => (),
     DiffRows => Option<DiffPage>,
     DiffLines => DiffExcerpt,
+    Runtime => fatlens_core::frontend::ApiUsage,
     Export => Option<String>,
 }
 
@@ -123,6 +125,7 @@ pub enum Export {
     Decoded(Id),
     DiffMarkdown,
     DiffJson,
+    Runtime(RuntimeExport),
 }
 
 impl Export {
@@ -132,7 +135,7 @@ impl Export {
             Self::Csv(query) | Self::Json(query) => query.needs_digests(true).then(Options::for_report),
             Self::Report => Some(Options::for_report()),
             Self::ReportWithPtx => Some(Options { keep_ptx_text: true, ..Options::for_report() }),
-            Self::Function(_) | Self::Decoded(_) | Self::DiffMarkdown | Self::DiffJson => None,
+            Self::Function(_) | Self::Decoded(_) | Self::DiffMarkdown | Self::DiffJson | Self::Runtime(_) => None,
         }
     }
 }

@@ -19,6 +19,11 @@ pub fn is_api_header(path: &str) -> bool {
     API_HEADERS.contains(&file_name(path))
 }
 
+/// Any header that is dropped by itself, and of those in a folder only the vendors'.
+pub fn is_dropped_header(path: &str) -> bool {
+    is_api_header(path) || (path.ends_with(".h") && file_name(path) == path)
+}
+
 pub fn is_source_file(path: &str) -> bool {
     let is_known = |extension: &str| SOURCE_EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension));
     path.rsplit_once('.').is_some_and(|(_, extension)| is_known(extension))
