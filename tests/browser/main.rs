@@ -5,6 +5,7 @@ mod code;
 mod compatibility;
 mod diff;
 mod harness;
+mod huge;
 mod kernels;
 mod objects;
 mod overview;
@@ -13,3 +14,5 @@ mod privacy;
 mod runtime;
 mod shell;
 mod size;
+#[path = "../command/harness/sparse.rs"]
+mod sparse;

@@ -7,6 +7,9 @@ use super::{Fields, Space, Span};
 use crate::fault::{Read, malformed};
 use crate::prelude::*;
 
+#[cfg(test)]
+mod tests;
+
 pub const MAGIC: &[u8; 4] = b"\x28\xb5\x2f\xfd";
 const LONGEST_HEADER: u64 = 18;
 const LARGEST_BLOCK: u64 = 128 << 10;

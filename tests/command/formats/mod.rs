@@ -2,6 +2,7 @@
 
 mod containers;
 mod cubins;
+mod huge;
 mod limits;
 mod ptx;
 mod saved;

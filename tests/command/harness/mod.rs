@@ -4,6 +4,7 @@ mod input;
 mod json;
 mod ledger;
 mod run;
+pub mod sparse;
 
 pub use input::{Input, SAMPLES, sha256};
 pub use json::{assert_has, assert_mentions, column, find, rows};
