@@ -1,5 +1,6 @@
 //! Sets up, builds, serves and tests fatlens. Each task first installs what it lacks.
 
+mod bench;
 mod checks;
 mod compare;
 mod corpus;
@@ -38,6 +39,8 @@ enum Task {
     Lint,
     /// Run everything that CI runs
     Test,
+    /// Time the command and the page beside cuobjdump and other peers (downloads 1 GB)
+    Bench(bench::Options),
     /// Compare every figure with NVIDIA's and LLVM's tools on shipped libraries (downloads 1.3 GB)
     Compare {
         /// Only the packages whose names contain one of these; or only `occupancy`
@@ -55,6 +58,7 @@ fn main() -> anyhow::Result<()> {
         Task::Serve { dev, port } => serve::forever(&dist::build(&shell, finish(dev))?, port),
         Task::Lint => checks::lint(&shell),
         Task::Test => checks::all(&shell),
+        Task::Bench(options) => bench::run(&shell, &options),
         Task::Compare { names } => compare::run(&shell, &names),
     }
 }

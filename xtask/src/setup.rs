@@ -128,7 +128,7 @@ pub fn is_on_path(shell: &Shell, program: &str) -> bool {
     which::which_in(program, shell.var_os("PATH"), shell.current_dir()).is_ok()
 }
 
-fn prepend_path(shell: &Shell, folder: &Path) -> Result<()> {
+pub fn prepend_path(shell: &Shell, folder: &Path) -> Result<()> {
     let path = shell.var_os("PATH").unwrap_or_default();
     let folders = [folder.to_owned()].into_iter().chain(env::split_paths(&path));
     shell.set_var("PATH", env::join_paths(folders)?);

@@ -11,7 +11,7 @@ use xshell::{Shell, cmd};
 
 pub use self::packages::Package;
 use self::packages::{PACKAGES, Platform, Source};
-pub use self::tools::{Cuobjdump, cuobjdump, llvm};
+pub use self::tools::{Cuobjdump, cubloaty, cuobjdump, llvm};
 use crate::setup;
 
 pub struct Fetched {

@@ -24,6 +24,20 @@ pub fn cuobjdump(shell: &Shell) -> Result<Cuobjdump> {
     Ok(Cuobjdump { current: install("13.2")?, old: install("12.4")? })
 }
 
+/// A shell that can run `cubloaty`, and in which that finds cuobjdump.
+pub fn cubloaty(host: &Shell) -> Result<Shell> {
+    let environment = setup::tools_dir(host).join("cubloaty");
+    let programs = environment.join("bin");
+    if !programs.join("cubloaty").exists() {
+        cmd!(host, "python3 -m venv {environment}").run()?;
+        cmd!(host, "{programs}/pip install -q --pre cubloaty").run()?;
+    }
+    let shell = host.clone();
+    setup::prepend_path(&shell, &cuobjdump(host)?.current.with_file_name(""))?;
+    setup::prepend_path(&shell, &programs)?;
+    Ok(shell)
+}
+
 /// Makes sure that LLVM 22's tools and the unpackers are on PATH.
 pub fn llvm(shell: &Shell) -> Result<()> {
     let programs = ["llc-22", "g++", "llvm-readelf-22", "llvm-objdump-22", "clang-offload-bundler-22", "zstd", "unzip"];
