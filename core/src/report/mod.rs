@@ -14,8 +14,6 @@ mod selection;
 mod store;
 mod targets;
 
-use hashbrown::HashMap;
-use once_cell::race::OnceBox;
 use schemars::JsonSchema;
 
 pub use id::{Digest, Id};
@@ -152,7 +150,7 @@ pub struct Report {
     /// Which of them it is of, unless its format is `folder`.
     pub only_input: usize,
     #[serde(skip)]
-    pub(crate) short_names: OnceBox<HashMap<usize, String>>,
+    pub(crate) derived: crate::view::Derived,
 }
 
 impl Report {

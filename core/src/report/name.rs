@@ -19,11 +19,12 @@ pub struct Name(Arc<Spellings>);
 struct Spellings {
     stored: Box<str>,
     demangled: OnceBox<Option<Box<str>>>,
+    lower_case: OnceBox<String>,
 }
 
 impl Name {
     pub fn new(stored: &str) -> Self {
-        Self(Arc::new(Spellings { stored: stored.into(), demangled: OnceBox::new() }))
+        Self(Arc::new(Spellings { stored: stored.into(), demangled: OnceBox::new(), lower_case: OnceBox::new() }))
     }
 
     pub fn from_bytes(stored: &[u8]) -> Self {
@@ -38,6 +39,11 @@ impl Name {
     /// The C++ name, or the stored one where that is not mangled.
     pub fn demangled(&self) -> &str {
         self.0.demangled.get_or_init(|| Box::new(demangle(self.stored()))).as_deref().unwrap_or(self.stored())
+    }
+
+    /// Both spellings in lower case, to search in.
+    pub fn lower_case(&self) -> &str {
+        self.0.lower_case.get_or_init(|| Box::new([self.stored(), self.demangled()].join("\n").to_ascii_lowercase()))
     }
 
     /// The same for all clones. In a report, equal names are clones.
@@ -102,6 +108,6 @@ impl Serialize for Name {
 impl<'de> Deserialize<'de> for Name {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = Box::deserialize(deserializer)?;
-        Ok(Self(Arc::new(Spellings { stored, demangled: OnceBox::new() })))
+        Ok(Self(Arc::new(Spellings { stored, demangled: OnceBox::new(), lower_case: OnceBox::new() })))
     }
 }

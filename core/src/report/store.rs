@@ -66,7 +66,7 @@ impl Store {
 }
 
 fn settle(report: &mut Report) {
-    report.short_names = Default::default();
+    report.derived = Default::default();
     report.units.sort_by(|a, b| a.id.cmp(&b.id));
     let mut entries = core::mem::take(&mut report.bystanders);
     entries.append(&mut report.entries);

@@ -31,7 +31,7 @@ pub struct Heading {
     pub title: Cow<'static, str>,
     pub help: Cow<'static, str>,
     pub measure: Measure,
-    /// The largest number in the matching rows, for share bars.
+    /// The number that fills a share bar.
     pub largest: Option<u64>,
 }
 

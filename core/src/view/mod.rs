@@ -12,6 +12,11 @@ mod query;
 mod short_names;
 mod table;
 
+use hashbrown::HashMap;
+use once_cell::race::OnceBox;
+
+use crate::prelude::*;
+
 pub use bytes::{HEX_LINE_BYTES, HexByte, HexLine, HexWindow};
 pub use cell::{Cell, Heading, Measure};
 pub use code::{PtxLink, PtxModule};
@@ -23,3 +28,11 @@ pub(crate) use query::is_called;
 pub use query::{Collection, Query, Sort};
 pub(crate) use short_names::{shorten, without_signature};
 pub use table::{RowOrder, Table, TableRow};
+
+/// What views work out from all of a report's rows, kept until those change.
+#[derive(Default)]
+pub(crate) struct Derived {
+    families: OnceBox<HashMap<Box<[u8]>, short_names::Family>>,
+    /// For each column of the kernels, its largest number.
+    largest: OnceBox<Vec<OnceBox<Option<u64>>>>,
+}

@@ -3,6 +3,7 @@
 use core::str::FromStr;
 
 use hashbrown::HashMap;
+use memchr::memmem::Finder;
 
 use crate::prelude::*;
 use crate::report::{Entry, Id, KernelRef, Name, Report, Selection, matches_wildcard, passes};
@@ -58,7 +59,7 @@ impl FromStr for Sort {
 pub(super) struct Filter<'q> {
     query: &'q Query,
     ids: Vec<Option<Id>>,
-    words: Vec<String>,
+    words: Vec<Finder<'static>>,
     names: HashMap<usize, NameMatch>,
 }
 
@@ -73,7 +74,12 @@ type Words = u64;
 
 impl<'q> Filter<'q> {
     pub fn new(query: &'q Query) -> Self {
-        let words = query.search.split_whitespace().take(Words::BITS as usize).map(str::to_ascii_lowercase).collect();
+        let words = query
+            .search
+            .split_whitespace()
+            .take(Words::BITS as usize)
+            .map(|word| Finder::new(&word.to_ascii_lowercase()).into_owned())
+            .collect();
         Self { query, ids: query.ids.iter().map(|id| id.parse().ok()).collect(), words, names: HashMap::new() }
     }
 
@@ -81,8 +87,11 @@ impl<'q> Filter<'q> {
         if self.words.is_empty() {
             return 0;
         }
-        let lower = texts.into_iter().collect::<Vec<_>>().join("\n").to_ascii_lowercase();
-        (0..).zip(&self.words).filter(|(_, word)| lower.contains(word.as_str())).map(|(bit, _)| 1 << bit).sum()
+        self.words_in_lower_case(&texts.into_iter().collect::<Vec<_>>().join("\n").to_ascii_lowercase())
+    }
+
+    fn words_in_lower_case(&self, text: &str) -> Words {
+        (0..).zip(&self.words).filter(|(_, word)| word.find(text.as_bytes()).is_some()).map(|(bit, _)| 1 << bit).sum()
     }
 
     fn has_all(&self, found: Words) -> bool {
@@ -97,7 +106,7 @@ impl<'q> Filter<'q> {
             return *known;
         }
         let is_named = passes(&self.query.names, |pattern| is_called(name, pattern));
-        let words = if self.words.is_empty() { 0 } else { self.words_in([name.stored(), name.demangled()]) };
+        let words = if self.words.is_empty() { 0 } else { self.words_in_lower_case(name.lower_case()) };
         *self.names.entry(name.identity()).or_insert(NameMatch { is_named, words })
     }
 

@@ -1,6 +1,7 @@
 //! Shortens C++ names to what tells them apart.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
+use once_cell::race::OnceBox;
 
 use crate::prelude::*;
 use crate::report::{Name, Report};
@@ -8,16 +9,40 @@ use crate::report::{Name, Report};
 /// Names up to this long fit a table's column, and keep all their template arguments.
 const COMFORTABLE: usize = 56;
 
+/// Names that may be instances of one template. They are demangled together, when one of them is first shown.
+#[derive(Default)]
+pub struct Family {
+    names: Vec<Name>,
+    short: OnceBox<HashMap<usize, String>>,
+}
+
 impl Report {
     /// `name`, which is one of this report's, as tables show it.
     pub fn short_name<'a>(&'a self, name: &'a Name) -> &'a str {
-        let all = self.short_names.get_or_init(|| {
-            let distinct: HashMap<usize, &Name> =
-                self.kernels().map(|k| (k.kernel.name.identity(), &k.kernel.name)).collect();
-            Box::new(shorten(distinct.into_iter().map(|(identity, name)| (identity, name.demangled()))))
+        let families = self.derived.families.get_or_init(|| {
+            let (mut families, mut seen) = (HashMap::<Box<[u8]>, Family>::new(), HashSet::new());
+            for name in self.kernels().map(|found| &found.kernel.name).filter(|name| seen.insert(name.identity())) {
+                families.entry_ref(mangled_stem(name.stored())).or_default().names.push(name.clone());
+            }
+            Box::new(families)
         });
-        all.get(&name.identity()).map_or_else(|| name.demangled(), String::as_str)
+        let short = families.get(mangled_stem(name.stored())).and_then(|family| {
+            let demangled = family.names.iter().map(|name| (name.identity(), name.demangled()));
+            family.short.get_or_init(|| Box::new(shorten(demangled))).get(&name.identity())
+        });
+        short.map_or_else(|| name.demangled(), String::as_str)
     }
+}
+
+/// A mangled name up to its template arguments or parameters: `_ZN2ns1f` of `_ZN2ns1fIiEEvPT_`.
+fn mangled_stem(stored: &str) -> &[u8] {
+    let mut rest = stored.strip_prefix("_Z").unwrap_or_default().trim_start_matches(['N', 'L']);
+    while let Some(digits) = rest.find(|c: char| !c.is_ascii_digit())
+        && let Some(after) = rest[..digits].parse::<usize>().ok().and_then(|length| rest[digits..].get(length..))
+    {
+        rest = after;
+    }
+    &stored.as_bytes()[..stored.len() - rest.len()]
 }
 
 /// `ns::f<int>` from `void ns::f<int>(int*)`.
@@ -114,6 +139,12 @@ mod tests {
             "void gemm<cutlass::layout::RowMajor, Shape<128, 256>, cutlass::arch::Sm80>(Params)",
         ];
         assert_eq!(short(names), ["gemm<…64…>", "gemm<…256…>"]);
+    }
+
+    #[test]
+    fn instances_of_a_template_share_a_stem() {
+        let stems = ["_ZN2ns1fIiEEvPT_", "_ZN2ns1fIdEEvPT_", "_Z1fPi", "saxpy", "_Z99f"].map(mangled_stem);
+        assert_eq!(stems, [&b"_ZN2ns1f"[..], b"_ZN2ns1f", b"_Z1f", b"saxpy", b"_Z"]);
     }
 
     #[test]

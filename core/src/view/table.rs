@@ -201,6 +201,7 @@ impl RowOrder {
         let usual = || Ok(columns(self.collection).iter().filter(is_shown).collect());
         let chosen: Vec<&Column> = if query.fields.is_empty() { usual() } else { query.chosen_columns() }?;
         let largest = |column: &Column| match column.measure {
+            Measure::Number if self.collection == Collection::Kernels => report.largest(column),
             Measure::Number => self.rows(report).filter_map(|row| column.cell(row).as_number()).max(),
             _ => None,
         };
@@ -239,6 +240,26 @@ impl RowOrder {
             headings: chosen.iter().map(|(_, heading)| heading.clone()).collect(),
             rows: self.window(report, query).map(table_row).collect(),
         })
+    }
+}
+
+impl Report {
+    /// Of all kernels, so that bars keep their scale under a filter, and no query pays for it again.
+    fn largest(&self, column: &Column) -> Option<u64> {
+        let all = columns(Collection::Kernels);
+        let slots = self.derived.largest.get_or_init(|| Box::new(all.iter().map(|_| Default::default()).collect()));
+        let slot = &slots[all.iter().position(|other| other.field == column.field)?];
+        *slot.get_or_init(|| {
+            Box::new(self.kernels().filter_map(|kernel| column.cell(Row::Kernel(kernel)).as_number()).max())
+        })
+    }
+
+    /// Gets the names of one more image ready for searching and sorting. `false` once `index` is past the last.
+    pub fn prepare_names(&self, index: usize) -> bool {
+        self.entries
+            .get(index)
+            .inspect(|entry| entry.kernels.iter().for_each(|kernel| _ = kernel.name.lower_case()))
+            .is_some()
     }
 }
 

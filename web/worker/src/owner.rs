@@ -7,7 +7,7 @@ use fatlens_core::frontend::{Options, Outcome, Session};
 use fatlens_worker::envelope::{Envelope, seal, seal_with};
 use fatlens_worker::protocol::{Ask, FromOwner, Names, Stage, Status, Subject};
 use js_sys::{Array, Date};
-use wasm_bindgen::UnwrapThrowExt;
+use wasm_bindgen::prelude::*;
 use web_sys::MessagePort;
 
 use crate::answers::{Answerer, Cache};
@@ -19,6 +19,8 @@ const JOBS_PER_DECODER: usize = 2;
 const STATUS_INTERVAL_MS: f64 = 100.0;
 /// Showing new rows means sorting again. Reading gets this many times as long as that last took.
 const READING_PER_ANSWERING: f64 = 8.0;
+
+const PREPARING_SLICE_MS: f64 = 20.0;
 
 struct Owner {
     session: Session,
@@ -48,11 +50,29 @@ pub fn start(files: Files, names: Names, options: Options, ports: Vec<MessagePor
     for (index, port) in ports.iter().enumerate() {
         let owner = owner.clone();
         port.set_onmessage(Some(&handler(move |event| {
-            owner.borrow_mut().accept(index, Envelope::open(&event).message)
+            let was_reading = owner.borrow().status.stage.is_reading();
+            owner.borrow_mut().accept(index, Envelope::open(&event).message);
+            if was_reading && !owner.borrow().status.stage.is_reading() {
+                prepare_names(owner.clone(), 0);
+            }
         })));
     }
     owner.borrow_mut().advance();
     scope().set_onmessage(Some(&handler(move |event| owner.borrow_mut().answer(Envelope::open(&event)))));
+}
+
+/// Demangles every name in slices, between which questions are answered, so that the first search need not.
+fn prepare_names(owner: Rc<RefCell<Owner>>, first: usize) {
+    let slice = Closure::once_into_js(move || {
+        let (end, mut next) = (Date::now() + PREPARING_SLICE_MS, first);
+        while owner.borrow_mut().session.report().prepare_names(next) {
+            next += 1;
+            if Date::now() >= end {
+                return prepare_names(owner, next);
+            }
+        }
+    });
+    scope().set_timeout_with_callback(slice.unchecked_ref()).unwrap_throw();
 }
 
 impl Owner {
