@@ -124,11 +124,20 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// Whether a signature starts with these two bytes. Spelled out, since a build for size unrolls no loop over them.
+#[inline(always)]
+fn starts_one(first: u8, second: u8) -> bool {
+    macro_rules! any_of {
+        ($($index:literal)*) => {
+            $((first == const { SIGNATURES[$index].0[0] }) & (second == const { SIGNATURES[$index].0[1] }))|*
+        };
+    }
+    const { assert!(SIGNATURES.len() == 7) };
+    any_of!(0 1 2 3 4 5 6)
+}
+
 /// Calls `hit` for each signature that starts in the first `length` bytes of `chunk`.
 fn find_signatures(chunk: &[u8], length: usize, mut hit: impl FnMut(usize, Check)) {
-    let starts_one = |first: u8, second: u8| {
-        SIGNATURES.iter().fold(false, |any, (magic, _)| any | ((first == magic[0]) & (second == magic[1])))
-    };
     let length = length.min(chunk.len());
     for start in (0..length).step_by(BLOCK) {
         // With no early exit and a fixed length, this test becomes a few vector instructions for each 16 bytes.
@@ -137,10 +146,9 @@ fn find_signatures(chunk: &[u8], length: usize, mut hit: impl FnMut(usize, Check
         {
             continue;
         }
-        for at in start..length.min(start + BLOCK) {
-            if let Some((_, check)) =
-                SIGNATURES.iter().find(|(magic, _)| chunk[at] == magic[0] && chunk[at..].starts_with(magic))
-            {
+        let may_start = |&at: &usize| chunk.get(at + 1).is_some_and(|&second| starts_one(chunk[at], second));
+        for at in (start..length.min(start + BLOCK)).filter(may_start) {
+            if let Some((_, check)) = SIGNATURES.iter().find(|(magic, _)| chunk[at..].starts_with(magic)) {
                 hit(at, *check);
             }
         }

@@ -40,6 +40,14 @@ fn every_sample_has_a_check() {
         let checked = match vendor.as_str() {
             "amd" => amd::CHECKED,
             "nvidia" => nvidia::CHECKED,
+            // These are host files and sources, which no vendor's tool gave an `expected/` answer for.
+            "runtime" => {
+                let tests = include_str!("../usage/api.rs");
+                let unused: Vec<String> =
+                    names_in(&vendor).filter(|name| is_sample(name) && !tests.contains(name)).collect();
+                assert_eq!(unused, [""; 0]);
+                continue;
+            }
             _ => panic!("nothing checks the samples in {vendor}"),
         };
         let present: BTreeSet<String> = names_in(&vendor).filter(is_sample).collect();
