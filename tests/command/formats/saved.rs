@@ -51,3 +51,10 @@ fn a_saved_report_pairs_only_with_its_own_binary() {
     let error = fatlens(&["report", &saved.path, &other.path]).error(2, "invalid_request");
     assert_eq!(error["details"]["field"], "artifact.sha256");
 }
+
+/// The files in `reports/` are never written again. Later releases may add fields, and must keep all of these.
+#[test]
+fn a_report_of_each_released_version_opens_whole() {
+    let saved = Input::at(concat!(env!("CARGO_MANIFEST_DIR"), "/reports/version-1.json").as_ref());
+    crate::harness::assert_has(&saved.report_with("--ptx-text"), serde_json::from_slice(&saved.bytes()).unwrap());
+}
