@@ -165,9 +165,13 @@ fn by_vendor<'a>(images: &[&'a Entry]) -> BTreeMap<Vendor, Vec<&'a Target>> {
 }
 
 fn range(targets: &[&Target]) -> String {
-    match targets {
-        [first, _, .., last] if targets.len() > 2 => format!("{first} to {last}"),
-        few => listed(few),
+    // A portable form such as SPIR-V is no end of a range of processors.
+    match targets.split_at(targets.partition_point(|target| !matches!(target, Target::Other(_)))) {
+        ([first, _, .., last], others) => {
+            listed([format!("{first} to {last}")].into_iter().chain(others.iter().map(ToString::to_string)))
+        }
+        ([], [first, _, .., last]) => format!("{first} to {last}"),
+        _ => listed(targets),
     }
 }
 
