@@ -3,12 +3,12 @@
 use std::io;
 
 use clap::Args;
-use fatlens_core::frontend::{DecodedDescriptor, DescriptorField, Id, KernelRef, Options, json_page, to_json};
+use fatlens_core::frontend::{DecodedDescriptor, DescriptorField, KernelRef, Options};
 use serde::Serialize;
 
 use crate::arguments::{Reading, RowFilters};
 use crate::exit::Done;
-use crate::paint::output::{self, Screen};
+use crate::paint::output::Screen;
 use crate::paint::{self, style};
 
 pub const EXAMPLES: &str = "Examples:
@@ -27,11 +27,7 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
-    id: Id,
-    name: &'a str,
-    target: Option<&'a str>,
-    member: Option<&'a str>,
+struct Table {
     fields: Option<Vec<DescriptorField>>,
 }
 
@@ -41,26 +37,12 @@ pub fn run(Arguments { json, filters, reading }: Arguments) -> Done {
     let mut kernels = query.kernels(report);
     kernels.retain(|found| found.kernel.descriptor.is_some());
     let printed = match json {
-        true => output::json(json_page(
-            kernels.len(),
-            0,
-            report.coverage(),
-            kernels.iter().map(|found| to_json(&row(found))),
-        )),
+        true => paint::kernel_page(report, &kernels, |found| Table {
+            fields: found.decoded_descriptor().map(|decoded| decoded.fields),
+        }),
         false => print(&kernels).and_then(|()| paint::warn_of_gaps(report.coverage())),
     };
     reading.conclude(report, printed)
-}
-
-fn row<'a>(found: &KernelRef<'a>) -> Row<'a> {
-    let (object, fields) = (&found.entry.object, found.decoded_descriptor().map(|decoded| decoded.fields));
-    Row {
-        id: found.id(),
-        name: found.kernel.name.stored(),
-        target: object.target.as_deref(),
-        member: object.member.as_deref(),
-        fields,
-    }
 }
 
 fn print(kernels: &[KernelRef<'_>]) -> io::Result<()> {

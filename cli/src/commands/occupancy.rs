@@ -3,12 +3,12 @@
 use std::io;
 
 use clap::Args;
-use fatlens_core::frontend::{Id, KernelRef, LARGEST_BLOCK, LaunchChoice, Occupancy, Options, json_page, to_json};
+use fatlens_core::frontend::{KernelRef, LARGEST_BLOCK, LaunchChoice, Occupancy, Options};
 use serde::Serialize;
 
 use crate::arguments::{CodeFilters, Reading};
 use crate::exit::Done;
-use crate::paint::output::{self, Screen};
+use crate::paint::output::Screen;
 use crate::paint::{self, style};
 
 pub const EXAMPLES: &str = "Examples:
@@ -35,16 +35,6 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Row<'a> {
-    id: Id,
-    name: &'a str,
-    target: Option<&'a str>,
-    member: Option<&'a str>,
-    #[serde(flatten)]
-    figures: Figures,
-}
-
-#[derive(Serialize)]
 #[serde(untagged)]
 enum Figures {
     Known(Occupancy),
@@ -58,27 +48,12 @@ pub fn run(Arguments { block, dynamic_shared, json, filters, reading }: Argument
     let mut kernels = query.kernels(report);
     kernels.retain(|found| found.entry.is_machine_code() || found.occupancy(choice).is_some());
     let printed = match json {
-        true => output::json(json_page(
-            kernels.len(),
-            0,
-            report.coverage(),
-            kernels.iter().map(|found| to_json(&row(found, choice))),
-        )),
+        true => paint::kernel_page(report, &kernels, |found| {
+            found.occupancy(choice).map_or(Figures::Unknown { occupancy: None }, Figures::Known)
+        }),
         false => print(&kernels, choice).and_then(|()| paint::warn_of_gaps(report.coverage())),
     };
     reading.conclude(report, printed)
-}
-
-fn row<'a>(found: &KernelRef<'a>, choice: LaunchChoice) -> Row<'a> {
-    let (object, figures) =
-        (&found.entry.object, found.occupancy(choice).map_or(Figures::Unknown { occupancy: None }, Figures::Known));
-    Row {
-        id: found.id(),
-        name: found.kernel.name.stored(),
-        target: object.target.as_deref(),
-        member: object.member.as_deref(),
-        figures,
-    }
 }
 
 fn print(kernels: &[KernelRef<'_>], choice: LaunchChoice) -> io::Result<()> {

@@ -38,6 +38,11 @@ pub struct UnknownCard {
     pub nearest: Vec<String>,
 }
 
+/// Thor was sm_101 before it was sm_110, and is no member of the 10.x family.
+pub(super) fn renamed(number: u32) -> u32 {
+    if number == 101 { 110 } else { number }
+}
+
 impl Gpu {
     pub fn vendor(&self) -> Vendor {
         if matches!(self, Self::Nvidia(_)) { Vendor::Nvidia } else { Vendor::Amd }
@@ -47,7 +52,7 @@ impl Gpu {
     fn of(target: Target) -> Option<Self> {
         match target {
             Target::Nvidia(Sm { number, .. }) => {
-                let number = if number == 101 { 110 } else { number };
+                let number = renamed(number);
                 let is_known = GENERATIONS
                     .iter()
                     .any(|generation| Sm::parse(generation.target).is_some_and(|sm| sm.number == number));

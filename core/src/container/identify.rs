@@ -8,6 +8,8 @@ use crate::report::{Format, ObjectKind};
 use crate::source::{Fields, Space, Span, zstd};
 
 pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+pub const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
+pub const SPIRV_MAGIC: &[u8] = b"\x03\x02\x23\x07";
 const HEAD: u64 = 4096;
 /// How far into a text file its first statement may be, behind a licence or other comments.
 const TEXT_HEAD: u64 = 16 << 20;
@@ -46,8 +48,8 @@ const MAGICS: &[(&[u8], Content)] = &[
     (b"\xed\xab\xee\xdb", Content::Unreadable("an RPM package, which fatlens does not read; unpack it first")),
     (b"KPAK\x01\0\0\0", Content::Unreadable("a kpack archive, which fatlens does not read")),
     (b"\xcf\xfa\xed\xfe", Content::Other("a Mach-O file")),
-    (b"BC\xc0\xde", Content::Other("LLVM bitcode")),
-    (b"\x03\x02\x23\x07", Content::Other("SPIR-V")),
+    (BITCODE_MAGIC, Content::Other("LLVM bitcode")),
+    (SPIRV_MAGIC, Content::Other("SPIR-V")),
     (b"\xff\xd8\xff", Content::Other("a JPEG image")),
     (b"\x89PNG", Content::Other("a PNG image")),
     (b"\xff\xfe", Content::Other("UTF-16 text; save it as UTF-8")),

@@ -4,7 +4,7 @@ use super::run::digest_of;
 use super::walk::{Origin, Scope, Walk};
 use super::{Pending, Scratch};
 use crate::amd::{assembly, bundle, code_object};
-use crate::container::elf;
+use crate::container::{BITCODE_MAGIC, SPIRV_MAGIC, elf};
 use crate::fault::{Read, partial, unsupported};
 use crate::limits::Limit;
 use crate::nvidia::{cubin, fatbin, ptx};
@@ -133,8 +133,8 @@ impl Walk<'_> {
         let head = space.read_up_to(elf::HEADER)?;
         let portable = |what: &str| Err(unsupported!("it is {what}, whose validity and inner target were not checked"));
         match (kind, space) {
-            _ if head.starts_with(b"BC\xc0\xde") || head.starts_with(b"\xde\xc0\x17\x0b") => portable("LLVM bitcode"),
-            _ if head.starts_with(b"\x03\x02\x23\x07") => portable("SPIR-V"),
+            _ if head.starts_with(BITCODE_MAGIC) || head.starts_with(b"\xde\xc0\x17\x0b") => portable("LLVM bitcode"),
+            _ if head.starts_with(SPIRV_MAGIC) => portable("SPIR-V"),
             _ if head.starts_with(fatbin::MAGIC) => portable("a fatbin inside another container"),
             (ObjectKind::Ptx, Space::Memory(text)) => {
                 entry.text_length = Some(space.size());

@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use super::Dialect;
 use crate::container::BYTE_ORDER_MARK;
+use crate::nvidia::ptx::is_name_byte;
 use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,10 +30,6 @@ pub struct Tokens {
     starts: Vec<u32>,
     /// The first token of each line.
     lines: Vec<u32>,
-}
-
-fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'%')
 }
 
 fn run(bytes: &[u8], is_part: impl Fn(u8) -> bool) -> usize {

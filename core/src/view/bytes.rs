@@ -1,5 +1,6 @@
 //! Bytes out: file names for extracted images, and the lines of a hex view.
 
+use crate::container::{BITCODE_MAGIC, SPIRV_MAGIC};
 use crate::error::Error;
 use crate::prelude::*;
 use crate::report::{Entry, Format, Location, ObjectKind, Payload, Report};
@@ -9,8 +10,8 @@ impl Entry {
     /// `ID.TARGET.EXTENSION`, for its `decoded` bytes. It is one step of a path, whatever text the file holds.
     pub fn file_name(&self, decoded: &[u8]) -> String {
         let extension = match self.object.kind {
-            _ if decoded.starts_with(b"BC\xc0\xde") => "bc",
-            _ if decoded.starts_with(b"\x03\x02\x23\x07") => "spv",
+            _ if decoded.starts_with(BITCODE_MAGIC) => "bc",
+            _ if decoded.starts_with(SPIRV_MAGIC) => "spv",
             _ if self.object.format == Some(Format::AmdgpuAssembly) => "s",
             ObjectKind::Ptx => "ptx",
             ObjectKind::Cubin => "cubin",

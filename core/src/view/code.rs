@@ -92,11 +92,14 @@ impl Report {
 
     /// Visits the functions that `query` names, module by module. Device functions match only if no kernel does.
     pub fn each_function(&self, query: &Query, inputs: &dyn Inputs, visit: FunctionVisitor<'_>) -> Result<(), Error> {
-        let kernels: Vec<KernelRef<'_>> =
-            query.kernels(self).into_iter().filter(|found| found.entry.dialect().is_some()).collect();
+        let mut kernels = query.kernels(self);
+        let names_no_kernel = kernels.is_empty() && query.ids.is_empty();
+        kernels.retain(|found| found.entry.dialect().is_some());
+        let named: hashbrown::HashSet<_> =
+            kernels.iter().map(|found| (&found.entry.object.id, &found.kernel.name)).collect();
         let mut modules: Vec<&Entry> = kernels.iter().map(|found| found.entry).collect();
         modules.dedup_by_key(|entry| &entry.object.id);
-        if kernels.is_empty() && query.ids.is_empty() && query.kernels(self).is_empty() {
+        if names_no_kernel {
             modules = Query { names: Vec::new(), ..query.clone() }.objects(self);
             modules.retain(|entry| entry.dialect().is_some());
         }
@@ -104,16 +107,11 @@ impl Report {
         self.each_decoded(&modules, inputs, &mut |entry, text| match (text, entry.dialect()) {
             (Ok(text), Some(dialect)) => {
                 let listing = Listing::new(text.to_vec(), dialect);
-                let named: hashbrown::HashSet<_> = kernels
-                    .iter()
-                    .filter(|found| found.entry.object.id == entry.object.id)
-                    .map(|found| &found.kernel.name)
-                    .collect();
                 let is_wanted = |name| {
                     if kernels.is_empty() {
                         passes(&query.names, |pattern| super::query::is_called(name, pattern))
                     } else {
-                        named.contains(name)
+                        named.contains(&(&entry.object.id, name))
                     }
                 };
                 let functions: Vec<usize> =

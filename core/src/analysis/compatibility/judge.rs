@@ -89,15 +89,16 @@ fn settings(gpu: &Gpu) -> Vec<Gpu> {
 impl<'l, 'a> Judgement<'l, 'a> {
     /// Under the card's best setting, since all units run under the same one. With that setting if others do worse.
     pub fn best(library: &'l Library<'a>, gpu: &Gpu, driver: Option<u32>) -> (Self, Option<Gpu>) {
-        let judge = |setting: &Gpu| Self::new(library, setting, driver);
         let settings = settings(gpu);
-        let verdicts: Vec<Verdict> = settings.iter().map(|setting| judge(setting).verdict).collect();
+        let mut judgements: Vec<Self> = settings.iter().map(|setting| Self::new(library, setting, driver)).collect();
+        let verdicts: Vec<Verdict> = judgements.iter().map(|judgement| judgement.verdict).collect();
         let best = (0..settings.len()).min_by_key(|&index| verdicts[index]).unwrap_or(0);
-        let Gpu::Amd(chosen) = &settings[best] else { return (judge(gpu), None) };
+        let judgement = judgements.swap_remove(best);
+        let Gpu::Amd(chosen) = &settings[best] else { return (judgement, None) };
         // The list has xnack in its low bit and sramecc in the next.
         let matters = |bit: usize, setting: Option<bool>| setting.filter(|_| verdicts[best ^ bit] != verdicts[best]);
         let needed = Gfx { xnack: matters(1, chosen.xnack), sramecc: matters(2, chosen.sramecc), ..chosen.clone() };
-        (judge(&settings[best]), needed.xnack.or(needed.sramecc).map(|_| Gpu::Amd(needed)))
+        (judgement, needed.xnack.or(needed.sramecc).map(|_| Gpu::Amd(needed)))
     }
 
     fn new(library: &'l Library<'a>, gpu: &Gpu, driver: Option<u32>) -> Self {

@@ -1,6 +1,6 @@
 //! Whether one image can run on one GPU, and from which driver on.
 
-use crate::analysis::cards::Gpu;
+use crate::analysis::cards::{Gpu, renamed};
 use crate::report::{Compression, Entry, ObjectKind};
 use crate::target::{Gfx, Sm, Suffix, Target};
 
@@ -41,11 +41,6 @@ pub enum Fit {
     NotGuaranteed,
     /// PTX or SPIR-V.
     Compiled,
-}
-
-/// Thor was sm_101 before it was sm_110, and is no member of the 10.x family.
-fn renamed(number: u32) -> u32 {
-    if number == 101 { 110 } else { number }
 }
 
 fn is_later_minor(code: Sm, card: u32) -> bool {

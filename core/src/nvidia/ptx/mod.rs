@@ -6,6 +6,7 @@ mod function;
 mod shared;
 mod variable;
 
+pub use cursor::is_name_byte;
 pub use find::{FIRST_DIRECTIVE, find_string, modules, recognise};
 
 use self::cursor::Cursor;
