@@ -1,10 +1,10 @@
 //! Code outside the usual sections, hosts of every shape, and sections that are not CUDA's or HIP's.
 
-use fatlens_core::frontend::{Completeness, Finding, Inspection, ObjectKind, Overview};
+use fatlens_core::frontend::{Analysis, Completeness, Finding, Inspection, ObjectKind, Options, Overview, Selection};
 use object::write::{Object, Symbol, SymbolSection};
 use object::{Architecture, BinaryFormat, Endianness, SectionKind, SymbolFlags, SymbolKind, SymbolScope};
 
-use crate::support::{figures, limitations, put, read, sample};
+use crate::support::{figures, limitations, put, read, sample, try_read};
 
 fn host_with(format: BinaryFormat, architecture: Architecture, sections: &[(&str, &[u8])]) -> Vec<u8> {
     let mut host = Object::new(format, architecture, Endianness::Little);
@@ -38,6 +38,33 @@ fn every_kind_of_unit_is_found_in_plain_data_at_any_offset() {
             assert_eq!(figures(&report), figures(&read(&blob)), "{name} at {offset}");
             assert!(report.units.len() == 1 && report.units[0].found_by_scanning && !report.coverage().is_partial());
         }
+    }
+}
+
+/// A zstd frame of plain blocks, the first two of which hold `cubin`. Its last block cannot be decoded.
+fn frame_with_a_bad_end(cubin: &[u8]) -> Vec<u8> {
+    let block = |flags: u32, bytes: &[u8]| [&((bytes.len() as u32) << 3 | flags).to_le_bytes()[..3], bytes].concat();
+    let (first, second) = cubin.split_at(64);
+    let header = [b"\x28\xb5\x2f\xfd\xa0".as_slice(), &(cubin.len() as u32 + 100).to_le_bytes()].concat();
+    [header, block(0, first), block(0, second), block(0b101, &[0xff; 9])].concat()
+}
+
+#[test]
+fn a_framed_cubin_that_is_not_asked_for_gives_its_target_from_its_first_blocks() {
+    for (name, target) in [("features_sm100f", "sm_100f"), ("tiny_sm120a", "sm_120a"), ("kernels_sm90_abi8", "sm_90")] {
+        let file = host(&[(".rodata", &frame_with_a_bad_end(&sample(&format!("nvidia/{name}.cubin"))))]);
+        let found = |options| {
+            let object = try_read(&file, options).unwrap().entries.remove(0).object;
+            (object.target, object.inspection)
+        };
+        let only = |target: &str| Options {
+            selection: Selection { targets: vec![target.into()], ..Selection::default() },
+            ..Options::default()
+        };
+        let inventory = Options { analysis: Analysis::Inventory, ..Options::default() };
+        assert_eq!(found(inventory), (Some(target.into()), Inspection::Inventory));
+        assert_eq!(found(only("sm_80")), (Some(target.into()), Inspection::NotSelected));
+        assert_eq!(found(only(target)).1, Inspection::Malformed);
     }
 }
 

@@ -41,7 +41,13 @@ pub fn read(text: &[u8], entry: &mut Entry, limits: &Limits) -> Read<()> {
         position = start + length.ok_or_else(|| malformed!("the metadata at offset {start:#x} is cut off"))?;
         let tree = Tree::from_yaml(text[start..position].trim_ascii_end(), start as u64, limits)?;
         let place: &dyn Fn(Span) -> Place = &Place::outside_sections;
-        let mut reader = Reader { place, limits, kernels: &mut entry.kernels, faults: Vec::new() };
+        let mut reader = Reader {
+            place,
+            limits,
+            kernels: &mut entry.kernels,
+            faults: Vec::new(),
+            argument_lists: Default::default(),
+        };
         reader.read(tree.root()?);
         reader.faults.into_iter().for_each(|fault| entry.object.mark(fault));
     }

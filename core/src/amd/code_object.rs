@@ -99,7 +99,13 @@ impl Notes {
         let offset = note.span.offset;
         let mut read_kernels = |tree: &Tree<'_>| {
             let place = |span| crate::report::Place { span, ..whole.clone() };
-            let mut reader = Reader { place: &place, limits, kernels: &mut entry.kernels, faults: Vec::new() };
+            let mut reader = Reader {
+                place: &place,
+                limits,
+                kernels: &mut entry.kernels,
+                faults: Vec::new(),
+                argument_lists: Default::default(),
+            };
             reader.read(tree.root()?);
             reader.faults.into_iter().for_each(|fault| entry.object.mark(fault));
             Ok(declared_target(tree.root()?.get("amdhsa.target")))

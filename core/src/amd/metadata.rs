@@ -1,5 +1,7 @@
 //! Kernels from a metadata tree: HSA's from V3 on, the YAML of V2, and PAL's pipelines.
 
+use hashbrown::HashMap;
+
 use super::tree::Item;
 use crate::fault::{Fault, Read, malformed, partial};
 use crate::limits::{Limit, Limits};
@@ -22,11 +24,13 @@ pub struct Reader<'r> {
     pub limits: &'r Limits,
     pub kernels: &'r mut Vec<Kernel>,
     pub faults: Vec<Fault>,
+    /// The instances of a template mostly have the same arguments, byte for byte.
+    pub argument_lists: HashMap<&'r [u8], Arc<[Parameter]>>,
 }
 
-impl Reader<'_> {
-    pub fn read(&mut self, root: Item<'_>) {
-        let mut each = |key: &str, read: fn(&mut Self, Item<'_>) -> Read<()>| {
+impl<'r> Reader<'r> {
+    pub fn read(&mut self, root: Item<'r>) {
+        let mut each = |key: &str, read: fn(&mut Self, Item<'r>) -> Read<()>| {
             let Some(list) = root.get(key) else { return };
             let Some(items) = list.list() else {
                 return self.faults.push(malformed!("`{key}` at offset {:#x} is not a list", list.span().offset));
@@ -108,11 +112,18 @@ impl Reader<'_> {
         kernel.sources.parameters = Some((self.place)(list.span()));
     }
 
-    fn hsa_kernel(&mut self, item: Item<'_>) -> Read<()> {
+    fn hsa_kernel(&mut self, item: Item<'r>) -> Read<()> {
         let symbol = item.get(".symbol").and_then(Item::text).and_then(|symbol| symbol.strip_suffix(b".kd"));
         let mut kernel = self.named(item, symbol.or_else(|| item.get(".name")?.text()))?;
         item.pairs().for_each(|(key, value)| self.set(&mut kernel, key, value));
-        self.add_parameters(&mut kernel, item.get(".args"), parameter);
+        let list = item.get(".args");
+        let packed = list.and_then(Item::packed);
+        if let Some((list, known)) = list.zip(packed.and_then(|packed| self.argument_lists.get(packed))) {
+            (kernel.parameters, kernel.sources.parameters) = (Some(known.clone()), Some((self.place)(list.span())));
+        } else {
+            self.add_parameters(&mut kernel, list, parameter);
+            self.argument_lists.extend(packed.zip(kernel.parameters.clone()));
+        }
         self.kernels.push(kernel);
         Ok(())
     }

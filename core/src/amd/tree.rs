@@ -8,18 +8,30 @@ use crate::limits::{Limit, Limits};
 use crate::prelude::*;
 use crate::source::Span;
 
-enum Value<'a> {
-    Number(u64),
+#[derive(Clone, Copy)]
+enum Value {
+    Number(u32),
     Flag(bool),
-    Text(Cow<'a, [u8]>),
+    /// The end of its bytes in the tree's `texts`, and their count.
+    Text {
+        end: u32,
+        length: u32,
+    },
     List,
     /// Its children are keys and values in turn.
     Map,
     Other,
 }
 
-struct Node<'a> {
-    value: Value<'a>,
+impl Value {
+    /// Every figure is a count that fits 32 bits.
+    fn number(number: u64) -> Self {
+        number.try_into().map_or(Self::Other, Self::Number)
+    }
+}
+
+struct Node {
+    value: Value,
     /// The index after its last descendant.
     after: u32,
     start: u32,
@@ -27,7 +39,9 @@ struct Node<'a> {
 }
 
 pub struct Tree<'a> {
-    nodes: Vec<Node<'a>>,
+    nodes: Vec<Node>,
+    /// MessagePack itself, or YAML's scalars once their quotes and escapes are gone.
+    texts: Cow<'a, [u8]>,
     /// Of the metadata in the file.
     offset: u64,
 }
@@ -40,19 +54,27 @@ pub struct Item<'t> {
 
 impl<'a> Tree<'a> {
     fn new(length: usize, offset: u64) -> Read<Self> {
-        // A node takes 40 bytes, and can be made from one.
+        // A node takes 24 bytes, and can be made from one.
         const LARGEST: usize = 128 << 20;
         let mut nodes = Vec::new();
         let reserved = length <= LARGEST && nodes.try_reserve(length / 6).is_ok();
-        reserved.then_some(Self { nodes, offset }).ok_or_else(|| {
+        reserved.then_some(Self { nodes, texts: Cow::Owned(Vec::new()), offset }).ok_or_else(|| {
             crate::fault::capacity!("the metadata at offset {offset:#x} has {length} bytes, past {LARGEST}")
         })
     }
 
-    fn push(&mut self, value: Value<'a>, start: usize, end: usize) -> Read<()> {
+    #[cold]
+    fn grow(&mut self) -> Read<()> {
         self.nodes
             .try_reserve(1)
-            .map_err(|_| crate::fault::capacity!("there is no memory for the metadata at offset {:#x}", self.offset))?;
+            .map_err(|_| crate::fault::capacity!("there is no memory for the metadata at offset {:#x}", self.offset))
+    }
+
+    #[inline(always)]
+    fn push(&mut self, value: Value, start: usize, end: usize) -> Read<()> {
+        if self.nodes.len() == self.nodes.capacity() {
+            self.grow()?;
+        }
         self.nodes.push(Node { value, after: self.nodes.len() as u32 + 1, start: start as u32, end: end as u32 });
         Ok(())
     }
@@ -70,18 +92,20 @@ impl<'a> Tree<'a> {
     }
 
     pub fn from_message_pack(bytes: &'a [u8], offset: u64, limits: &Limits) -> Read<Self> {
-        let mut tree = Self::new(bytes.len(), offset)?;
+        let mut tree = Self { texts: bytes.into(), ..Self::new(bytes.len(), offset)? };
         // Each open list or map, with how many children it still lacks.
         let (mut open, mut rest) = (Vec::<(usize, u64)>::new(), bytes);
         loop {
             let start = bytes.len() - rest.len();
             let damaged = || malformed!("the MessagePack metadata is damaged at offset {:#x}", offset + start as u64);
-            let (value, children) = message_pack_value(&mut rest).ok_or_else(damaged)?;
+            let (value, children) = message_pack_value(&mut rest, bytes.len()).ok_or_else(damaged)?;
             let end = bytes.len() - rest.len();
             tree.push(value, start, end)?;
             if children > 0 {
                 open.push((tree.nodes.len() - 1, children));
-                tree.check_depth(open.len(), limits)?;
+                if open.len() as u64 > limits.metadata_depth {
+                    tree.check_depth(open.len(), limits)?;
+                }
                 continue;
             }
             while let Some((index, _)) = open.pop_if(|(_, lacking)| {
@@ -113,7 +137,8 @@ impl<'a> Tree<'a> {
             let (start, end) = (span.start.index().min(bytes.len()), span.end.index().min(bytes.len()));
             match event {
                 Event::Scalar(text, style, _, tag) => {
-                    tree.push(yaml_value(&text, style == ScalarStyle::Plain && tag.is_none()), start, end)?
+                    let value = yaml_value(&text, style == ScalarStyle::Plain && tag.is_none(), tree.texts.to_mut());
+                    tree.push(value, start, end)?
                 }
                 Event::Alias(_) => tree.push(Value::Other, start, end)?,
                 Event::SequenceStart(..) | Event::MappingStart(..) => {
@@ -143,8 +168,10 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// Takes one value from `rest`. For a list or map that is its header, and the count says how many children follow.
-fn message_pack_value<'a>(rest: &mut &'a [u8]) -> Option<(Value<'a>, u64)> {
+/// Takes one value from `rest`, the end of `total` bytes. For a list or map that is its header, and the count says
+/// how many children follow.
+#[inline(always)]
+fn message_pack_value<'a>(rest: &mut &'a [u8], total: usize) -> Option<(Value, u64)> {
     fn take<'a>(rest: &mut &'a [u8], length: u64) -> Option<&'a [u8]> {
         rest.split_off(..usize::try_from(length).ok()?)
     }
@@ -154,7 +181,9 @@ fn message_pack_value<'a>(rest: &mut &'a [u8]) -> Option<(Value<'a>, u64)> {
     let first = *rest.split_off_first()?;
     // In each family of markers, the width doubles from one to the next.
     let width = |narrowest: Marker| 1u64 << (first - narrowest.to_u8());
-    let text = |rest: &mut &'a [u8], length| take(rest, length).map(|text| Value::Text(text.into()));
+    let text = |rest: &mut &'a [u8], length| {
+        take(rest, length).map(|text| Value::Text { end: (total - rest.len()) as u32, length: text.len() as u32 })
+    };
     let skip = |rest: &mut &'a [u8], length| take(rest, length).map(|_| Value::Other);
     let value = match Marker::from_u8(first) {
         Marker::FixArray(length) => return Some((Value::List, length.into())),
@@ -162,11 +191,11 @@ fn message_pack_value<'a>(rest: &mut &'a [u8]) -> Option<(Value<'a>, u64)> {
         Marker::Array16 | Marker::Array32 => return Some((Value::List, number(rest, 2 * width(Marker::Array16))?)),
         Marker::Map16 | Marker::Map32 => return Some((Value::Map, 2 * number(rest, 2 * width(Marker::Map16))?)),
         Marker::FixPos(number) => Value::Number(number.into()),
-        Marker::U8 | Marker::U16 | Marker::U32 | Marker::U64 => Value::Number(number(rest, width(Marker::U8))?),
+        Marker::U8 | Marker::U16 | Marker::U32 | Marker::U64 => Value::number(number(rest, width(Marker::U8))?),
         Marker::I8 | Marker::I16 | Marker::I32 | Marker::I64 => {
             let is_negative = *rest.first()? >= 0x80;
             number(rest, width(Marker::I8))
-                .map(|number| if is_negative { Value::Other } else { Value::Number(number) })?
+                .map(|number| if is_negative { Value::Other } else { Value::number(number) })?
         }
         Marker::FixStr(length) => text(rest, length.into())?,
         Marker::Str8 | Marker::Str16 | Marker::Str32 => {
@@ -189,17 +218,21 @@ fn message_pack_value<'a>(rest: &mut &'a [u8]) -> Option<(Value<'a>, u64)> {
     Some((value, 0))
 }
 
-fn yaml_value(text: &str, is_plain: bool) -> Value<'static> {
+fn yaml_value(text: &str, is_plain: bool, texts: &mut Vec<u8>) -> Value {
     let number = text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u64::from_str_radix(digits, 16));
     match (number, text.parse()) {
-        (Ok(number), _) if is_plain => Value::Number(number),
+        (Ok(number), _) if is_plain => Value::number(number),
         (_, Ok(flag)) if is_plain => Value::Flag(flag),
-        _ => Value::Text(text.chars().map(|character| character as u8).collect()),
+        _ => {
+            let start = texts.len();
+            texts.extend(text.chars().map(|character| character as u8));
+            Value::Text { end: texts.len() as u32, length: (texts.len() - start) as u32 }
+        }
     }
 }
 
 impl<'t> Item<'t> {
-    fn node(self) -> &'t Node<'t> {
+    fn node(self) -> &'t Node {
         &self.tree.nodes[self.index]
     }
 
@@ -228,15 +261,22 @@ impl<'t> Item<'t> {
     }
 
     pub fn text(self) -> Option<&'t [u8]> {
-        if let Value::Text(text) = &self.node().value { Some(text) } else { None }
+        let Value::Text { end, length } = self.node().value else { return None };
+        self.tree.texts.get((end - length) as usize..end as usize)
     }
 
     pub fn number(self) -> Option<u32> {
-        if let Value::Number(number) = self.node().value { number.try_into().ok() } else { None }
+        if let Value::Number(number) = self.node().value { Some(number) } else { None }
     }
 
     pub fn is_true(self) -> bool {
         matches!(self.node().value, Value::Flag(true) | Value::Number(1))
+    }
+
+    /// The MessagePack that it was read from, so that equal bytes can be read once.
+    pub fn packed(self) -> Option<&'t [u8]> {
+        let Cow::Borrowed(bytes) = self.tree.texts else { return None };
+        bytes.get(self.node().start as usize..self.node().end as usize)
     }
 
     /// In the file.

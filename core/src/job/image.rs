@@ -11,12 +11,15 @@ use crate::nvidia::{cubin, fatbin, ptx};
 use crate::prelude::*;
 use crate::report::{Analysis, Consistency, Entry, Format, Inspection, Location, Object, ObjectKind, trim_nuls};
 use crate::source::codec::Codec;
-use crate::source::{Space, Span};
+use crate::source::{Space, Span, zstd};
 use crate::target::{Target, target_id};
 
 impl Walk<'_> {
     pub fn payload(&mut self, scope: &Scope<'_>, pending: Pending) {
         let Pending { mut entry, mut children } = pending;
+        if self.is_settled_by_its_start(scope, &mut entry) {
+            return self.keep(entry);
+        }
         let Scratch { mut stored, mut decoded } = core::mem::take(&mut self.scratch);
         let is_group = entry.object.kind == ObjectKind::CudaGroup;
         // A group's header lists its members, so it is decoded only for one that has to be read.
@@ -42,6 +45,28 @@ impl Walk<'_> {
         }
         self.scratch = Scratch { stored, decoded };
         self.keep(entry);
+    }
+
+    /// A cubin in a bare zstd frame may be wanted only for its target, which its first blocks give.
+    fn is_settled_by_its_start(&self, scope: &Scope<'_>, entry: &mut Entry) -> bool {
+        const BLOCKS: [usize; 2] = [2, 16];
+        let object = &mut entry.object;
+        let is_wanted_whole = self.options.analysis == Analysis::Kernels
+            && self.options.selection.targets.is_empty()
+            && self.options.selection.admits_place(object);
+        let is_bare = object.target.is_none() && object.payload_target.is_none() && object.metadata_location.is_none();
+        if is_wanted_whole || !is_bare || (object.kind, entry.codec) != (ObjectKind::Cubin, Codec::Zstd) {
+            return false;
+        }
+        let Ok(frame) = zstd::Frame::at(scope.space, object.location.offset) else { return false };
+        let stated = BLOCKS.into_iter().find_map(|blocks| {
+            let start = frame.start(scope.space, blocks)?;
+            self.meter.charge(start.len() as u64).ok().and_then(|()| cubin::stated_at_start(&start))
+        });
+        let Some((target, origin)) = stated else { return false };
+        object.payload_target = Some(target.to_string());
+        origin.describe(&mut object.producer);
+        self.is_settled(entry)
     }
 
     /// A bare image is read to learn its target. What else was learnt is dropped if it was not asked for.

@@ -31,7 +31,16 @@ impl Store {
 
     /// A later entry with the same id replaces the earlier one.
     pub fn add_entry(&mut self, mut entry: Entry) {
-        entry.kernels.iter_mut().for_each(|kernel| self.share(kernel));
+        // Neighbours often have one list, and comparing is quicker than hashing.
+        let mut previous = None;
+        for kernel in &mut entry.kernels {
+            let repeated = kernel.parameters.take_if(|list| Some(&*list) == previous.as_ref());
+            self.share(kernel);
+            if repeated.is_some() {
+                kernel.parameters = previous.clone();
+            }
+            previous = kernel.parameters.clone();
+        }
         entry.kernels.shrink_to_fit();
         entry.target = entry.object.target.as_deref().map(Target::parse);
         self.object_count += 1;

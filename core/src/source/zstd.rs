@@ -68,15 +68,21 @@ impl Frame {
 
     /// The first decoded bytes, as far as the first block gives them.
     pub fn peek<const N: usize>(&self, space: Space<'_>) -> Option<[u8; N]> {
-        let end = self.block(space, self.first_block).ok()?.span.end();
-        let stored = space.read(Span::between(self.start, end), "a zstd block").ok()?;
-        // The frame is closed after this block, with a small window, so nothing is set aside for the rest of it.
-        let block = stored.get((self.first_block - self.start) as usize..)?;
-        let mut frame = [MAGIC.as_slice(), &[0, 0x38], block].concat();
-        *frame.get_mut(6)? |= 1;
+        self.start(space, 1)?.first_chunk().copied()
+    }
+
+    /// What the first `blocks` decode to, each up to 128 KiB.
+    pub fn start(&self, space: Space<'_>, blocks: usize) -> Option<Vec<u8>> {
+        let following = |block: &Block| self.block(space, block.span.end()).ok().filter(|_| !block.last);
+        let last = core::iter::successors(self.block(space, self.first_block).ok(), following).take(blocks).last()?;
+        let stored = space.read(Span::between(self.first_block, last.span.end()), "a zstd block").ok()?;
+        // The frame is closed after these blocks, and states no size, so nothing is set aside for the rest of it.
+        let mut frame = [MAGIC.as_slice(), &[0, 0x38], &stored].concat();
+        let last_header = frame.len() - last.span.size as usize;
+        frame[last_header] |= 1;
         let mut decoded = Vec::new();
-        zrip::decode::decompress_frame_into(&frame, &mut decoded, LARGEST_BLOCK as usize).ok()?;
-        decoded.first_chunk().copied()
+        zrip::decode::decompress_frame_into(&frame, &mut decoded, blocks * LARGEST_BLOCK as usize).ok()?;
+        Some(decoded)
     }
 
     /// The block at `offset`, with the frame's checksum if it is the last.

@@ -1,5 +1,7 @@
 //! The figures of one kernel, from its sections and attribute records.
 
+use core::cell::Cell;
+
 use super::attributes::{self, attributes};
 use crate::container::elf::{Elf, Section};
 use crate::fault::{Read, malformed, partial};
@@ -24,6 +26,8 @@ pub struct Module<'e> {
     pub target: Option<Sm>,
     pub toolkit: Option<u32>,
     pub limits: &'e Limits,
+    /// The parameters of the kernel before, which the next one mostly shares.
+    pub last_parameters: Cell<Arc<[Parameter]>>,
 }
 
 #[derive(Default)]
@@ -49,10 +53,17 @@ pub struct Stated<'e> {
     pub span: Span,
 }
 
+#[derive(Clone, Copy)]
+struct ParameterRecord {
+    ordinal: u16,
+    offset: Option<u32>,
+    size: u32,
+}
+
 /// What a kernel's own `.nv.info` section says.
 #[derive(Default)]
 struct Info {
-    parameters: Vec<(u16, Parameter)>,
+    parameters: Vec<ParameterRecord>,
     parameter_records: Option<Span>,
     parameter_bytes: Option<u32>,
     max_threads: Option<[u32; 3]>,
@@ -156,28 +167,38 @@ impl Module<'_> {
         kernel.spills.instructions = (info.spills > 0 || is_annotated || frame == Some(0)).then_some(info.spills);
 
         self.limits.check(Limit::Parameters, info.parameters.len() as u64, "the count of a kernel's parameters")?;
-        info.parameters.sort_unstable_by_key(|(ordinal, _)| *ordinal);
-        if !info.parameters.iter().enumerate().all(|(expected, (ordinal, _))| usize::from(*ordinal) == expected) {
+        info.parameters.sort_unstable_by_key(|record| record.ordinal);
+        if !info.parameters.iter().enumerate().all(|(expected, record)| usize::from(record.ordinal) == expected) {
             return Err(malformed!(
                 "the parameter records at offset {:#x} skip or repeat an ordinal",
                 section.span.offset
             ));
         }
-        let end = info.parameters.iter().filter_map(|(_, parameter)| Some(parameter.offset? + parameter.size?)).max();
+        let end = info.parameters.iter().filter_map(|record| Some(record.offset? + record.size)).max();
         kernel.parameter_bytes = info.parameter_bytes.or(end).or(Some(0));
         kernel.sources.parameters =
             Some(self.elf.place(section, info.parameter_records.unwrap_or(section.span), kernel.name.stored()));
         // Some tools state the size of the block and leave out its layout.
         if end.is_some() || kernel.parameter_bytes == Some(0) {
-            kernel.parameters = Some(info.parameters.into_iter().map(|(_, parameter)| parameter).collect());
+            kernel.parameters = Some(self.parameters(&info.parameters));
         }
         Ok(())
+    }
+
+    fn parameters(&self, records: &[ParameterRecord]) -> Arc<[Parameter]> {
+        let stated = records.iter().map(|record| (record.offset, Some(record.size)));
+        let mut list = self.last_parameters.take();
+        if !stated.clone().eq(list.iter().map(|known| (known.offset, known.size))) {
+            list = stated.map(|(offset, size)| Parameter { offset, size, ..Parameter::default() }).collect();
+        }
+        self.last_parameters.set(list.clone());
+        list
     }
 }
 
 impl Info {
     fn read(bytes: &[u8], offset: u64) -> Read<Self> {
-        let mut info = Self::default();
+        let mut info = Self { parameters: Vec::with_capacity(32), ..Self::default() };
         for record in attributes(bytes, offset) {
             let record = record?;
             match record.id {
@@ -189,8 +210,7 @@ impl Info {
                         payload.u16_at(8).into()
                     };
                     let offset = Some(payload.u16_at(6)).filter(|&offset| offset != OPAQUE_OFFSET).map(u32::from);
-                    info.parameters
-                        .push((payload.u16_at(4), Parameter { offset, size: Some(size), ..Parameter::default() }));
+                    info.parameters.push(ParameterRecord { ordinal: payload.u16_at(4), offset, size });
                     let first = info.parameter_records.unwrap_or(record.span).offset;
                     info.parameter_records = Some(Span::between(first, record.span.end()));
                 }

@@ -6,7 +6,7 @@ mod target;
 
 use hashbrown::HashMap;
 
-pub use target::settled_target;
+pub use target::{settled_target, stated_at_start};
 
 use self::attributes::attributes;
 use self::kernel::{Module, ModuleFigures, Parts, Stated};
@@ -45,12 +45,12 @@ pub fn read(bytes: &[u8], entry: &mut Entry, limits: &Limits) -> Read<()> {
     let origin = target::origin(&elf);
     let with_suffix = |sm: Sm| Sm { suffix: sm.suffix.or(origin.suffix.filter(|_| sm.number >= 90)), ..sm };
     object.payload_target = target.map(|sm| with_suffix(sm).to_string());
-    object.producer.toolkit = origin.toolkit.map(|version| format!("{}.{}", version / 10, version % 10));
-    object.producer.options = origin.options.filter(|options| !options.is_empty());
+    let toolkit = origin.toolkit;
+    origin.describe(&mut object.producer);
     if object.producer.debug.is_none() {
         object.producer.debug = elf.has_names().then(|| elf.named(".nv_debug_info_reg_sass").is_some());
     }
-    read_kernels(&Module { elf: &elf, target, toolkit: origin.toolkit, limits }, entry)
+    read_kernels(&Module { elf: &elf, target, toolkit, limits, last_parameters: Default::default() }, entry)
 }
 
 fn read_kernels(module: &Module<'_>, entry: &mut Entry) -> Read<()> {

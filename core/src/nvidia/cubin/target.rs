@@ -3,6 +3,7 @@
 use super::attributes::attributes;
 use crate::container::elf::{self, Elf, Header};
 use crate::prelude::*;
+use crate::report::Producer;
 use crate::source::{Fields, until_nul};
 use crate::target::{Sm, Suffix};
 
@@ -30,8 +31,21 @@ pub fn settled_target(header: &Header) -> Option<Sm> {
     header_target(header).filter(|sm| header.os_abi == ABI_7 || sm.suffix.is_some() || sm.number < 90)
 }
 
+/// The target and origin that the start of a cubin gives. Its section table is at its end, but tools put their note
+/// before the code, so it is found by its header. `None` unless that note names the processor of the ELF header.
+pub fn stated_at_start(start: &[u8]) -> Option<(Sm, Origin)> {
+    const NOTE_FROM_KIND: &[u8] = b"\xd0\x07\0\0NVIDIA Corp\0";
+    let in_header = header_target(&Header::parse(start).ok()?)?;
+    let notes = start.get(memchr::memmem::find(start, NOTE_FROM_KIND)?.checked_sub(8)?..)?;
+    let mut origin = Origin::default();
+    origin.read_notes(notes);
+    origin.asked_for.filter(|asked| asked.number == in_header.number).map(|asked| (asked, origin))
+}
+
 #[derive(Default)]
 pub struct Origin {
+    /// The target in the tool's options.
+    asked_for: Option<Sm>,
     pub suffix: Option<Suffix>,
     /// 132 for CUDA 13.2.
     pub toolkit: Option<u32>,
@@ -46,16 +60,7 @@ pub fn origin(elf: &Elf<'_>) -> Origin {
         ..Origin::default()
     };
     for section in elf.sections.iter().filter(|section| section.kind == elf::NOTE) {
-        let bytes = elf.data(section, "a note").unwrap_or_default();
-        for note in elf::notes(&bytes, 0).flatten().filter(|note| note.owner == b"NVIDIA Corp") {
-            match note.kind {
-                TOOL_NOTE => origin.read_tool_note(note.content),
-                INFO_NOTE if note.content.u16_at(0) == 2 => {
-                    origin.toolkit = Some(note.content.u32_at(4)).filter(|&found| found > 0)
-                }
-                _ => {}
-            }
-        }
+        origin.read_notes(&elf.data(section, "a note").unwrap_or_default());
     }
     let compat = elf.named(".nv.compat").and_then(|section| elf.data(section, ".nv.compat").ok()).unwrap_or_default();
     if attributes(&compat, 0).flatten().any(|record| record.id == COMPAT_ARCHITECTURE_SPECIFIC && record.value == 1) {
@@ -65,6 +70,23 @@ pub fn origin(elf: &Elf<'_>) -> Origin {
 }
 
 impl Origin {
+    pub fn describe(self, producer: &mut Producer) {
+        producer.toolkit = self.toolkit.map(|version| format!("{}.{}", version / 10, version % 10));
+        producer.options = self.options.filter(|options| !options.is_empty());
+    }
+
+    fn read_notes(&mut self, bytes: &[u8]) {
+        for note in elf::notes(bytes, 0).flatten().filter(|note| note.owner == b"NVIDIA Corp") {
+            match note.kind {
+                TOOL_NOTE => self.read_tool_note(note.content),
+                INFO_NOTE if note.content.u16_at(0) == 2 => {
+                    self.toolkit = Some(note.content.u32_at(4)).filter(|&found| found > 0)
+                }
+                _ => {}
+            }
+        }
+    }
+
     /// A linked cubin has a note for the linker and one for each input. The first one speaks for it.
     fn read_tool_note(&mut self, note: &[u8]) {
         if self.options.is_some() {
@@ -80,7 +102,8 @@ impl Origin {
             Some(u32::from(major.parse::<u16>().ok()?) * 10 + rest.chars().next()?.to_digit(10)?)
         };
         self.toolkit = self.toolkit.or_else(version);
-        self.suffix = options.split([' ', '=']).find_map(Sm::parse).and_then(|sm| sm.suffix);
+        self.asked_for = options.split([' ', '=']).find_map(Sm::parse);
+        self.suffix = self.asked_for.and_then(|sm| sm.suffix);
         self.options = Some(options.trim().to_owned());
     }
 }
