@@ -13,6 +13,26 @@ pub fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'%')
 }
 
+/// Up to and with the first `;`, unless a `:`, `/` or `"` comes before it. Eight bytes are tested at once, as a
+/// statement is too short for a call to `memchr` to pay.
+#[inline(always)]
+fn plain_statement_length(text: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 0xff;
+    let mut at = 0;
+    loop {
+        let word = u64::from_le_bytes(*text.get(at..)?.first_chunk()?);
+        // The lowest bit that this sets is in the first byte that is 0. `:` and `;` differ only in their last bit.
+        let zeros = |bytes: u64| bytes.wrapping_sub(ONES) & !bytes & (ONES << 7);
+        let all = |byte: u8| ONES * u64::from(byte);
+        let stops = zeros((word | ONES) ^ all(b';')) | zeros(word ^ all(b'/')) | zeros(word ^ all(b'"'));
+        if stops != 0 {
+            let end = at + stops.trailing_zeros() as usize / 8;
+            return (text[end] == b';').then_some(end + 1);
+        }
+        at += 8;
+    }
+}
+
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         Self { text, position: if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 } }
@@ -111,6 +131,20 @@ impl<'a> Cursor<'a> {
             }
         }
         Err(self.cut_off())
+    }
+
+    /// Steps over instructions that have no label, comment or string, which is most of a module.
+    pub fn skip_plain_instructions(&mut self) {
+        let mut rest = self.rest();
+        loop {
+            while let [b' ' | b'\t' | b'\n' | b'\r', after @ ..] = rest {
+                rest = after;
+            }
+            let [b'a'..=b'z' | b'@', ..] = rest else { break };
+            let Some(length) = plain_statement_length(rest) else { break };
+            rest = &rest[length..];
+        }
+        self.position = self.text.len() - rest.len();
     }
 
     pub fn cut_off(&mut self) -> Fault {

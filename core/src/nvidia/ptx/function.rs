@@ -137,6 +137,7 @@ impl<'a> Function<'a> {
     fn read_body(&mut self, cursor: &mut Cursor<'a>, has_parameters: bool) -> Read<()> {
         let mut depth = 1u64;
         while depth > 0 {
+            cursor.skip_plain_instructions();
             match cursor.peek().ok_or_else(|| cursor.cut_off())? {
                 brace @ (b'{' | b'}') => {
                     cursor.position += 1;

@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet};
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, is_name_byte};
 use super::function::{Function, SharedVariable};
 use crate::fault::{Read, capacity};
 use crate::prelude::*;
@@ -34,7 +34,8 @@ impl<'m, 'a> SharedMemory<'m, 'a> {
             let names = named_variables
                 .chain(callees().map(|(index, function)| (function.name, Use::Function(index))))
                 .collect();
-            uses = functions.iter().map(|function| names_in(text, function, &names)).collect();
+            let names = Names::new(names);
+            uses = functions.iter().map(|function| names.used_in(text, function)).collect();
         }
         Self { variables, functions, uses, steps: 0 }
     }
@@ -61,18 +62,38 @@ impl<'m, 'a> SharedMemory<'m, 'a> {
     }
 }
 
-fn names_in(text: &[u8], function: &Function<'_>, names: &HashMap<&[u8], Use>) -> Vec<Use> {
-    let mut cursor = Cursor::new(function.body.and_then(|body| body.of(text)).unwrap_or_default());
-    let own: HashSet<&[u8]> = function.shared.iter().map(|variable| variable.name).collect();
-    let mut uses = Vec::new();
-    while cursor.peek().is_some() {
-        match cursor.directive().map_or_else(|| cursor.name(), |_| Some(&[][..])) {
-            Some([] | [b'%' | b'0'..=b'9', ..]) => {}
-            Some(name) => uses.extend(names.get(name).filter(|_| !own.contains(name))),
-            None => cursor.position += 1,
-        }
+struct Names<'a> {
+    uses: HashMap<&'a [u8], Use>,
+    /// The bytes that start a name or a comment. A search runs past all others.
+    stops: [bool; 256],
+}
+
+impl<'a> Names<'a> {
+    fn new(uses: HashMap<&'a [u8], Use>) -> Self {
+        let mut stops = [false; 256];
+        let firsts = uses.keys().filter_map(|name| name.first()).filter(|first| !matches!(first, b'%' | b'0'..=b'9'));
+        firsts.chain(b"/#").for_each(|&byte| stops[usize::from(byte)] = true);
+        Self { uses, stops }
     }
-    uses.sort_unstable();
-    uses.dedup();
-    uses
+
+    fn used_in(&self, text: &[u8], function: &Function<'_>) -> Vec<Use> {
+        let body = function.body.and_then(|body| body.of(text)).unwrap_or_default();
+        let own: HashSet<&[u8]> = function.shared.iter().map(|variable| variable.name).collect();
+        let (mut cursor, mut uses) = (Cursor::new(body), Vec::new());
+        while let Some(skipped) = cursor.rest().iter().position(|&byte| self.stops[usize::from(byte)]) {
+            cursor.position += skipped;
+            let start = cursor.position;
+            if !is_name_byte(body[start]) {
+                cursor.peek();
+                cursor.position = cursor.position.max(start + 1);
+                continue;
+            }
+            let continues_a_word = body[..start].last().is_some_and(|&before| before == b'.' || is_name_byte(before));
+            let name = cursor.name().filter(|_| !continues_a_word);
+            uses.extend(name.and_then(|name| self.uses.get(name).filter(|_| !own.contains(name))));
+        }
+        uses.sort_unstable();
+        uses.dedup();
+        uses
+    }
 }
