@@ -6,10 +6,16 @@ use crate::prelude::*;
 
 /// `1,616`.
 pub fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(number);
+    let mut text = String::with_capacity(digits.len() * 4 / 3);
+    for (at, digit) in digits.char_indices() {
+        if at > 0 && (digits.len() - at).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
     }
+    text
 }
 
 /// `1 kernel`, `1,616 kernels`.
@@ -19,9 +25,12 @@ pub fn counted(number: u64, noun: &str) -> String {
 
 /// `512 B`, `26.5 MB`, in powers of 1,000.
 pub fn readable_bytes(bytes: u64) -> String {
-    let units = [(1e12, "TB"), (1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
-    match units.into_iter().find(|(unit, _)| bytes as f64 >= unit * 0.99995) {
-        Some((unit, name)) => format!("{:.1} {name}", bytes as f64 / unit),
+    let units = [(1_000_000_000_000, "TB"), (1_000_000_000, "GB"), (1_000_000, "MB"), (1_000, "kB")];
+    match units.into_iter().find(|(unit, _)| bytes >= unit - unit / 20_000) {
+        Some((unit, name)) => {
+            let tenths = bytes.saturating_add(unit / 20) / (unit / 10);
+            format!("{}.{} {name}", tenths / 10, tenths % 10)
+        }
         None => format!("{bytes} B"),
     }
 }
@@ -45,8 +54,9 @@ pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 /// Text from a file with its control and direction characters spelled out, so that a terminal only shows it.
 pub fn inert(text: &str) -> Cow<'_, str> {
     let acts = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    // The first test has no early exit, so it is vectorised; nearly all text passes it.
-    if text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~')) || !text.contains(acts) {
+    // Each of those has one of these bytes. With no early exit, that test is vectorised.
+    let may_act = |byte: u8| (byte < b' ') | (byte == 0x7f) | (byte == 0xc2) | (byte == 0x81) | (byte & 0xf8 == 0xa8);
+    if text.bytes().fold(0, |any, byte| any | u8::from(may_act(byte))) == 0 || !text.contains(acts) {
         return Cow::Borrowed(text);
     }
     text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
@@ -69,5 +79,9 @@ mod tests {
     #[test]
     fn escape_sequences_are_spelled_out() {
         assert_eq!(inert("a\x1b[2J\u{9b}\n\u{202e}é"), r"a\u{1b}[2J\u{9b}\n\u{202e}é");
+        let acting = ['\0'..='\x1f', '\x7f'..='\u{9f}', '\u{2028}'..='\u{202e}', '\u{2066}'..='\u{2069}'];
+        for character in acting.into_iter().flatten() {
+            assert!(inert(&character.to_string()).starts_with('\\'), "{character:?}");
+        }
     }
 }

@@ -44,8 +44,8 @@ pub fn run(collection: Collection, Arguments { filters, listing, depth, reading 
     let order = RowOrder::new(report, &query)?;
     let printed = match layout {
         Layout::Json => output::json(order.json(report, &query)),
-        Layout::Csv => output::text(order.csv(report, &query)?).and_then(|()| paint::warn_of_gaps(report.coverage())),
-        Layout::Table => paint::rows(report, &order, &query),
+        Layout::Csv => paint::csv(report, &order, &query, reading.effort.threads()),
+        Layout::Table => paint::rows(report, &order, &query, reading.effort.threads()),
     };
     reading.conclude(report, printed)
 }

@@ -1,6 +1,5 @@
 //! Columns that fit a width: names are shortened in the middle, and then the least needed columns go.
 
-use std::borrow::Cow;
 use std::io;
 
 use anstyle::Style;
@@ -15,12 +14,15 @@ const GAP: usize = 2;
 /// A name is cut shorter than this, or than two fifths of the line, only when no other column can go.
 const READABLE_NAME: usize = 28;
 
+#[derive(Clone)]
 pub struct Column {
     title: String,
     measure: Measure,
     /// The columns with the lowest need go first, from the right.
     need: Need,
     width: usize,
+    /// No smaller number needs measuring.
+    largest: Option<u64>,
     is_shown: bool,
 }
 
@@ -31,13 +33,14 @@ pub enum Need {
     High,
 }
 
+#[derive(Clone)]
 pub struct Grid {
     columns: Vec<Column>,
 }
 
 impl Column {
     pub fn new(title: &str, measure: Measure, need: Need) -> Self {
-        Self { title: title.into(), measure, need, width: width_of(title), is_shown: true }
+        Self { title: title.into(), measure, need, width: width_of(title), largest: None, is_shown: true }
     }
 
     fn width_with_names_at(&self, longest: usize) -> usize {
@@ -52,7 +55,19 @@ impl Grid {
 
     pub fn make_room_for(&mut self, cells: &[Cell<'_>]) {
         for (column, cell) in self.columns.iter_mut().zip(cells) {
+            match *cell {
+                Cell::Number(number) if Some(number) <= column.largest => continue,
+                Cell::Number(number) => column.largest = Some(number),
+                _ => {}
+            }
             column.width = column.width.max(width_of(&inert(&cell.display())));
+        }
+    }
+
+    /// Makes room for all that `other`, which has the same columns, has room for.
+    pub fn widen_to(&mut self, other: &Self) {
+        for (column, other) in self.columns.iter_mut().zip(&other.columns) {
+            column.width = column.width.max(other.width);
         }
     }
 
@@ -97,14 +112,25 @@ impl Grid {
     }
 
     /// `style_at` gives the style of the cell with that index.
-    pub fn write_row(&self, screen: &mut Screen, cells: &[Cell], style_at: impl Fn(usize) -> Style) -> io::Result<()> {
+    pub fn write_row(
+        &self,
+        screen: &mut Screen<impl io::Write>,
+        cells: &[Cell],
+        style_at: impl Fn(usize) -> Style,
+    ) -> io::Result<()> {
         // Spaces wait for the next text, so that no line ends in them.
         let mut spaces = 0;
         for (index, (column, cell)) in self.columns.iter().zip(cells).enumerate().filter(|(_, (c, _))| c.is_shown) {
             let shown = cell.display();
             let whole = inert(&shown);
-            let text = shortened(&whole, column.width);
-            let slack = column.width.saturating_sub(width_of(&text));
+            let (text, slack) = match column.width.checked_sub(width_of(&whole)) {
+                Some(slack) => (whole, slack),
+                None => {
+                    let text = shortened(&whole, column.width);
+                    let slack = column.width.saturating_sub(width_of(&text));
+                    (text.into(), slack)
+                }
+            };
             let before = if column.measure == Measure::Number { slack } else { 0 };
             if !text.is_empty() {
                 screen.pad(std::mem::take(&mut spaces) + before)?;
@@ -117,17 +143,16 @@ impl Grid {
 }
 
 fn width_of(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.width() }
+    // Short names are ASCII but for their ellipses, and need no look-up of each character.
+    let of_piece = |piece: &str| if piece.is_ascii() { piece.len() } else { piece.width() };
+    if text.is_ascii() { text.len() } else { text.split('…').map(|piece| of_piece(piece) + 1).sum::<usize>() - 1 }
 }
 
 /// Kernels differ at both ends of their names, so the middle goes.
-fn shortened(text: &str, room: usize) -> Cow<'_, str> {
-    if width_of(text) <= room {
-        return text.into();
-    }
+fn shortened(text: &str, room: usize) -> String {
     let kept = room.saturating_sub(1);
     let (head, tail) = (bytes_within(text.chars(), kept - kept / 3), bytes_within(text.chars().rev(), kept / 3));
-    format!("{}…{}", &text[..head], &text[text.len() - tail..]).into()
+    format!("{}…{}", &text[..head], &text[text.len() - tail..])
 }
 
 fn bytes_within(characters: impl Iterator<Item = char>, room: usize) -> usize {

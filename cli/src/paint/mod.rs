@@ -5,9 +5,10 @@ mod grid;
 mod kernel_page;
 pub mod output;
 mod overview;
+mod pages;
 mod rows;
 pub mod style;
 
 pub use kernel_page::kernel_page;
 pub use overview::overview;
-pub use rows::{note, rows, table, warn_of_gaps};
+pub use rows::{csv, note, rows, table, warn_of_gaps};

@@ -9,12 +9,15 @@ use fatlens_core::frontend::words::inert;
 
 const BUFFER_BYTES: usize = 64 << 10;
 
-pub struct Screen {
-    out: BufWriter<AutoStream<StdoutLock<'static>>>,
+#[derive(Clone)]
+pub struct Screen<Out = BufWriter<AutoStream<StdoutLock<'static>>>> {
+    out: Out,
     is_coloured: bool,
     /// `None` where nothing is to be cut or wrapped.
     pub width: Option<usize>,
 }
+
+pub type Sheet = Screen<Vec<u8>>;
 
 impl Screen {
     pub fn new() -> Self {
@@ -27,6 +30,17 @@ impl Screen {
         Self { out: BufWriter::with_capacity(BUFFER_BYTES, stream), is_coloured, width: asked.or_else(measured) }
     }
 
+    /// A blank screen like this one in memory, which another thread can paint.
+    pub fn sheet(&self) -> Sheet {
+        Screen { out: Vec::new(), is_coloured: self.is_coloured, width: self.width }
+    }
+
+    pub fn show(&mut self, sheet: &Sheet) -> io::Result<()> {
+        self.out.write_all(&sheet.out)
+    }
+}
+
+impl<Out: Write> Screen<Out> {
     /// All text for a person passes here, so nothing from a file can act on the terminal.
     pub fn write(&mut self, style: Style, text: &str) -> io::Result<()> {
         if self.is_coloured {

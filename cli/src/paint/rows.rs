@@ -3,39 +3,43 @@
 use std::io::{self, Write};
 
 use fatlens_core::frontend::words::{grouped, inert, listed};
-use fatlens_core::frontend::{Analysis, Cell, Collection, Coverage, Heading, Measure, Query, Report, RowOrder, Table};
+use fatlens_core::frontend::{Analysis, Cell, Collection, Coverage, Heading, Measure, Query, Report, RowOrder};
 
 use super::grid::{Column, Grid, Need};
-use super::output::Screen;
+use super::output::{self, Screen};
+use super::pages::Pages;
 use super::style;
 
-/// Rows are made twice, to measure and to print, so that only this many are in memory.
-const PAGE_ROWS: usize = 1024;
 const GAP_WARNING: &str = "Coverage is partial: some GPU code could not be read. `fatlens objects` says which and why.";
 
-pub fn rows(report: &Report, order: &RowOrder, query: &Query) -> io::Result<()> {
+/// Rows are made twice, to measure and to print, so that few are in memory.
+pub fn rows(report: &Report, order: &RowOrder, query: &Query, threads: usize) -> io::Result<()> {
     let end = query.offset.saturating_add(query.limit.unwrap_or(usize::MAX)).min(order.total());
     let shown = query.offset.min(end)..end;
-    let page = |offset: usize| -> io::Result<Table> {
-        let query = Query { offset, limit: Some(PAGE_ROWS.min(end - offset)), ..query.clone() };
-        order.table(report, &query).map_err(io::Error::other)
-    };
-    let pages = || shown.clone().step_by(PAGE_ROWS).map(page);
+    let (pages, lines) = (Pages::new(order, query, threads)?, order.lines(report, query).map_err(io::Error::other)?);
 
     let mut screen = Screen::new();
-    let mut grid = Grid::new(page(end)?.headings.iter().map(|heading| column(heading, query)));
+    let mut grid = Grid::new(lines.headings().map(|heading| column(&heading, query)));
     if !shown.is_empty() {
-        for page in pages() {
-            page?.rows.iter().for_each(|row| grid.make_room_for(&row.cells));
-        }
+        let narrowest = grid.clone();
+        let measure = |page: &Query| {
+            let mut grid = narrowest.clone();
+            lines.of(page).for_each(|line| grid.make_room_for(&line.cells));
+            grid
+        };
+        pages.make(measure).for_each(|measured| grid.widen_to(&measured));
         grid.fit(screen.width);
         grid.write_titles(&mut screen)?;
     }
-    for page in pages() {
-        for row in page?.rows {
-            grid.write_row(&mut screen, &row.cells, |_| if row.has_gap { style::CAUTION } else { style::PLAIN })?;
+    let blank = screen.sheet();
+    let paint = |page: &Query| {
+        let mut sheet = blank.clone();
+        for line in lines.of(page) {
+            grid.write_row(&mut sheet, &line.cells, |_| if line.has_gap { style::CAUTION } else { style::PLAIN })?;
         }
-    }
+        io::Result::Ok(sheet)
+    };
+    pages.make(paint).try_for_each(|sheet| screen.show(&sheet?))?;
 
     let (total, collection) = (grouped(order.total() as u64), query.collection);
     let count = match order.total() {
@@ -57,6 +61,13 @@ pub fn rows(report: &Report, order: &RowOrder, query: &Query) -> io::Result<()> 
         screen.paragraph(style::CAUTION, "", GAP_WARNING)?;
     }
     screen.finish()
+}
+
+pub fn csv(report: &Report, order: &RowOrder, query: &Query, threads: usize) -> io::Result<()> {
+    let header = order.csv(report, query).map_err(io::Error::other)?.take(1);
+    let rows = |page: &Query| order.csv(report, page).into_iter().flatten().skip(1).collect();
+    output::text(header.chain(Pages::new(order, query, threads)?.make(rows)))?;
+    warn_of_gaps(report.coverage())
 }
 
 /// A table that is whole in memory.

@@ -39,7 +39,10 @@ impl Id {
 
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().enumerate().try_for_each(|(at, ordinal)| write!(f, "{}{ordinal}", if at == 0 { "" } else { "." }))
+        self.0.iter().enumerate().try_for_each(|(at, &ordinal)| {
+            f.write_str(if at == 0 { "" } else { "." })?;
+            f.write_str(itoa::Buffer::new().format(ordinal))
+        })
     }
 }
 

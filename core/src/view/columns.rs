@@ -1,8 +1,8 @@
 //! The columns of each collection: what they are called, what they mean, and how they sort.
 
-use super::query::Collection;
+use super::query::{Collection, Query};
 use super::{Cell, Heading, Measure};
-use crate::report::{Entry, KernelRef, ObjectKind, TargetRow};
+use crate::report::{Entry, KernelRef, ObjectKind, Report, TargetRow};
 
 /// One row of any collection.
 #[derive(Clone, Copy)]
@@ -13,6 +13,11 @@ pub(super) enum Row<'a> {
 }
 
 impl<'a> Row<'a> {
+    /// Whether its image was not read completely.
+    pub fn has_gap(self) -> bool {
+        self.entry().is_some_and(|entry| entry.object.inspection.is_gap())
+    }
+
     pub fn entry(self) -> Option<&'a Entry> {
         match self {
             Self::Target(_) => None,
@@ -57,6 +62,16 @@ impl Column {
             (Getter::Kernel(get), Row::Kernel(kernel)) => get(kernel),
             (Getter::Object(get), row) => row.entry().map_or(Cell::Unknown, get),
             _ => Cell::Unknown,
+        }
+    }
+
+    /// As a table shows it: among the usual columns, a kernel has its short name.
+    pub fn shown_cell<'a>(&self, report: &'a Report, query: &Query, row: Row<'a>) -> Cell<'a> {
+        match row {
+            Row::Kernel(kernel) if self.field == "demangled" && query.fields.is_empty() => {
+                Cell::Text(report.short_name(&kernel.kernel.name).into())
+            }
+            _ => self.cell(row),
         }
     }
 

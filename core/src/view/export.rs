@@ -13,6 +13,7 @@ use crate::report::{Coverage, Report};
 use crate::words::inert;
 
 impl RowOrder {
+    /// The header is the first piece.
     pub fn csv<'a>(&'a self, report: &'a Report, query: &Query) -> Result<Chunks<'a>, Error> {
         let chosen = if query.fields.is_empty() {
             columns(query.collection).iter().collect()

@@ -99,6 +99,9 @@ fn without_casts(name: String) -> String {
         return name;
     }
     casts.iter().fold(name, |name, cast| {
+        if !name.contains(cast) {
+            return name;
+        }
         name.replace(&format!(" {cast}"), " ").replace(&format!("<{cast}"), "<").replace(&format!("…{cast}"), "…")
     })
 }

@@ -3,6 +3,7 @@
 use core::cmp::Ordering;
 
 use hashbrown::HashMap;
+use once_cell::race::OnceBox;
 
 use super::columns::{Column, Row, Shown, columns, nested_fields};
 use super::query::{Collection, Filter, Query, Sort};
@@ -38,7 +39,7 @@ pub struct RowOrder {
     collection: Collection,
     handles: Vec<Handle>,
     targets: Vec<TargetRow>,
-    table_columns: once_cell::unsync::OnceCell<Vec<(&'static Column, Heading)>>,
+    table_columns: OnceBox<Vec<(&'static Column, Heading)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -191,7 +192,7 @@ impl RowOrder {
         }
     }
 
-    fn table_columns(&self, report: &Report, query: &Query) -> Result<Vec<(&'static Column, Heading)>, Error> {
+    pub(super) fn shown_columns(&self, report: &Report, query: &Query) -> Result<Vec<&'static Column>, Error> {
         let is_shown = |column: &&Column| match column.shown {
             Shown::Always => true,
             Shown::IfKnown => self.rows(report).any(|row| column.cell(row) != Cell::Unknown),
@@ -199,7 +200,11 @@ impl RowOrder {
             Shown::Never => false,
         };
         let usual = || Ok(columns(self.collection).iter().filter(is_shown).collect());
-        let chosen: Vec<&Column> = if query.fields.is_empty() { usual() } else { query.chosen_columns() }?;
+        if query.fields.is_empty() { usual() } else { query.chosen_columns() }
+    }
+
+    fn table_columns(&self, report: &Report, query: &Query) -> Result<Vec<(&'static Column, Heading)>, Error> {
+        let chosen = self.shown_columns(report, query)?;
         let largest = |column: &Column| match column.measure {
             Measure::Number if self.collection == Collection::Kernels => report.largest(column),
             Measure::Number => self.rows(report).filter_map(|row| column.cell(row).as_number()).max(),
@@ -210,21 +215,15 @@ impl RowOrder {
 
     /// The page at `query`'s offset and limit. The rest of `query` is what the order was made with.
     pub fn table(&self, report: &Report, query: &Query) -> Result<Table, Error> {
-        let chosen = self.table_columns.get_or_try_init(|| self.table_columns(report, query))?;
-        let cell = |column: &Column, row| match row {
-            Row::Kernel(kernel) if column.field == "demangled" && query.fields.is_empty() => {
-                Cell::Text(report.short_name(&kernel.kernel.name).to_owned().into())
-            }
-            _ => column.cell(row).into_owned(),
-        };
+        let chosen = self.table_columns.get_or_try_init(|| self.table_columns(report, query).map(Box::new))?;
         let table_row = |row| TableRow {
             key: match row {
                 Row::Target(target) => target.target.clone(),
                 Row::Object(entry) => entry.object.id.to_string(),
                 Row::Kernel(kernel) => kernel.id().to_string(),
             },
-            has_gap: row.entry().is_some_and(|entry| entry.object.inspection.is_gap()),
-            cells: chosen.iter().map(|(column, _)| cell(column, row)).collect(),
+            has_gap: row.has_gap(),
+            cells: chosen.iter().map(|(column, _)| column.shown_cell(report, query, row).into_owned()).collect(),
         };
         let shadowed = report
             .entries

@@ -54,8 +54,13 @@ fn a_long_name_loses_its_middle_on_a_terminal_and_nothing_in_a_pipe() {
 fn a_long_table_has_each_row_once() {
     let entries: Vec<Entry> = (0..1100).map(|_| Entry::cubin(90, Cubin::default().bytes())).collect();
     let input = Input::new(fatbin(&entries));
-    let [table, csv] = ["", "--csv"].map(|form| input.run(&format!("objects --fields id --offset 3 {form}")).text());
-    assert!(table.lines().skip(1).eq(csv.lines().skip(1).chain(["Rows 4 to 1,100 of 1,100."])));
+    let ids: Vec<String> = (3..1100).map(|ordinal| format!("0.{ordinal}")).collect();
+    for jobs in [1, 4] {
+        let print = |form| input.run(&format!("objects --fields id,kind --offset 3 --jobs {jobs} {form}")).text();
+        let table = ids.iter().map(|id| format!("{id:6}  cubin")).chain(["Rows 4 to 1,100 of 1,100.".into()]);
+        assert!(print("").lines().skip(1).eq(table));
+        assert!(print("--csv").lines().skip(1).eq(ids.iter().map(|id| format!("{id},cubin"))));
+    }
 }
 
 #[test]
