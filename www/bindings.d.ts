@@ -1,6 +1,10 @@
 /** What the start-up scripts use of wasm-bindgen's output, which the build puts before them. */
 declare const wasm_bindgen: {
-  (options: { module_or_path: Promise<ArrayBuffer> }): Promise<unknown>;
-  initSync(options: { module: WebAssembly.Module }): unknown;
+  (options: { module_or_path: BufferSource }): Promise<unknown>;
+  initSync(options: { module: WebAssembly.Module | BufferSource }): unknown;
   mount(workerModule: WebAssembly.Module, workerScriptUrl: string, example: File): void;
+  unpack(packed: Uint8Array, size: number): Uint8Array<ArrayBuffer>;
 };
+
+/** From `base64.js`, which the build puts before them too. */
+declare var fromBase64: (base64: string) => Uint8Array<ArrayBuffer>;

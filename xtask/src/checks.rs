@@ -22,7 +22,7 @@ pub fn lint(shell: &Shell) -> Result<()> {
     lint_scripts(shell)?;
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     let wasm = setup::wasm_compiler(shell)?;
-    let packages = ["--package", "fatlens-web", "--package", "fatlens-worker"];
+    let packages = ["--package", "fatlens-web", "--package", "fatlens-worker", "--package", "fatlens-unpacker"];
     cmd!(wasm, "cargo clippy --locked {packages...} --all-targets --target {WASM_TARGET} -- -D warnings").run()?;
     Ok(())
 }

@@ -7,13 +7,16 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::{Compression, write::GzEncoder};
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use sha2::{Digest, Sha256};
 
-/// Fills the two marked places of `index.html`. `www/start-page.js` unpacks the assets by id.
+/// Fills the two marked places of `index.html`. `www/start-page.js` unpacks the assets.
 pub fn page(parts: &Path, www: &Path) -> Result<String> {
-    let script = text(&parts.join("fatlens-web.js"))? + &text(&www.join("start-page.js"))?;
+    let base64 = text(&www.join("base64.js"))?;
+    let script = text(&parts.join("fatlens-web.js"))? + &base64 + &text(&www.join("start-page.js"))?;
     ensure!(!script.contains("</script"), "the script would end its own element");
     let worker_script = text(&parts.join("worker.js"))? + &text(&www.join("start-worker.js"))?;
+    let unpacker_script = text(&parts.join("unpacker.js"))? + &base64 + &text(&www.join("start-unpacker.js"))?;
     let icon = BASE64_STANDARD.encode(bytes(&www.join("icon.svg"))?);
 
     let head = format!(
@@ -22,10 +25,14 @@ pub fn page(parts: &Path, www: &Path) -> Result<String> {
         policy(&script)
     );
     let body = [
-        asset("page-wasm", &bytes(&parts.join("fatlens-web_bg.wasm"))?)?,
-        asset("worker-wasm", &bytes(&parts.join("worker_bg.wasm"))?)?,
-        asset("worker-script", worker_script.as_bytes())?,
-        asset("example", &bytes(&parts.join("libdemo.so"))?)?,
+        gzipped("unpacker-script", unpacker_script.as_bytes())?,
+        gzipped("unpacker-wasm", &bytes(&parts.join("unpacker_bg.wasm"))?)?,
+        packed(&[
+            bytes(&parts.join("fatlens-web_bg.wasm"))?,
+            bytes(&parts.join("worker_bg.wasm"))?,
+            worker_script.into_bytes(),
+            bytes(&parts.join("libdemo.so"))?,
+        ])?,
         format!("<script type=\"module\">{script}</script>"),
     ];
     let html = fill(&text(&parts.join("index.html"))?, "<!-- policy and icon -->", &head)?;
@@ -47,9 +54,26 @@ fn policy(script: &str) -> String {
     )
 }
 
-fn asset(id: &str, bytes: &[u8]) -> Result<String> {
+fn gzipped(id: &str, bytes: &[u8]) -> Result<String> {
     let packed = BASE64_STANDARD.encode(gzip(bytes)?);
     Ok(format!("<script type=\"application/gzip\" id=\"{id}\">{packed}</script>"))
+}
+
+/// One stream, so that the code which both wasm modules have is stored once.
+fn packed(assets: &[Vec<u8>]) -> Result<String> {
+    let all = assets.concat();
+    // Wasm has no alignment for `pb` to follow.
+    let options = LzmaOptions {
+        dict_size: all.len().try_into()?,
+        pb: 0,
+        nice_len: LzmaOptions::NICE_LEN_MAX,
+        ..LzmaOptions::with_preset(9)
+    };
+    let mut encoder = LzmaWriter::new_use_header(Vec::new(), &options, Some(all.len() as u64))?;
+    encoder.write_all(&all)?;
+    let packed = BASE64_STANDARD.encode(encoder.finish()?);
+    let sizes = assets.iter().map(|asset| asset.len().to_string()).collect::<Vec<_>>().join(" ");
+    Ok(format!("<script type=\"application/x-lzma\" id=\"assets\" data-sizes=\"{sizes}\">{packed}</script>"))
 }
 
 fn fill(html: &str, marker: &str, content: &str) -> Result<String> {
