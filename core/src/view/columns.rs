@@ -2,7 +2,7 @@
 
 use super::query::{Collection, Query};
 use super::{Cell, Heading, Measure};
-use crate::report::{Entry, KernelRef, ObjectKind, Report, TargetRow};
+use crate::report::{Entry, KernelRef, Name, ObjectKind, Report, TargetRow};
 
 /// One row of any collection.
 #[derive(Clone, Copy)]
@@ -23,6 +23,10 @@ impl<'a> Row<'a> {
             Self::Target(_) => None,
             Self::Object(entry) | Self::Kernel(KernelRef { entry, .. }) => Some(entry),
         }
+    }
+
+    pub fn name(self) -> Option<&'a Name> {
+        if let Self::Kernel(found) = self { Some(&found.kernel.name) } else { None }
     }
 }
 
@@ -73,6 +77,11 @@ impl Column {
             }
             _ => self.cell(row),
         }
+    }
+
+    /// Whether each kernel has a value of its own, and not its image's.
+    pub fn is_of_kernel(&self) -> bool {
+        matches!(self.getter, Getter::Kernel(_))
     }
 
     pub fn heading(&self, largest: Option<u64>) -> Heading {

@@ -8,6 +8,7 @@ mod detail;
 mod export;
 mod leads;
 mod lines;
+mod ordering;
 mod overview;
 mod query;
 mod short_names;
@@ -35,6 +36,8 @@ pub use table::{RowOrder, Table, TableRow};
 #[derive(Default)]
 pub(crate) struct Derived {
     families: OnceBox<HashMap<Box<[u8]>, short_names::Family>>,
-    /// For each column of the kernels, its largest number.
-    largest: OnceBox<Vec<OnceBox<Option<u64>>>>,
+    /// For each column of the kernels.
+    columns: OnceBox<Vec<table::ColumnFacts>>,
+    /// By the identity of each name, its place among all. Only `Report::prepare_names` fills it, as it demangles all.
+    name_ranks: OnceBox<HashMap<usize, u64>>,
 }

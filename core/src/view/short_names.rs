@@ -3,6 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 use once_cell::race::OnceBox;
 
+use super::ordering::{compare_text, shared_start};
 use crate::prelude::*;
 use crate::report::{Name, Report};
 
@@ -76,7 +77,7 @@ pub fn shorten<'a>(names: impl Iterator<Item = (usize, &'a str)>) -> HashMap<usi
         let is_long = instances.iter().any(|instance| template.len() + instance.arguments.len() > COMFORTABLE);
         let (head, tail) = if is_long && instances.len() > 1 { common_ends(&instances) } else { (0, 0) };
         let stem = template.replace("(anonymous namespace)::", "");
-        instances.sort_unstable_by_key(|instance| instance.arguments);
+        instances.sort_unstable_by(|a, b| compare_text(a.arguments, b.arguments));
         for overloads in instances.chunk_by(|a, b| a.arguments == b.arguments) {
             for Instance { identity, whole, arguments } in overloads {
                 let name = if overloads.iter().take(8).any(|other| other.whole != *whole) {
@@ -95,15 +96,14 @@ pub fn shorten<'a>(names: impl Iterator<Item = (usize, &'a str)>) -> HashMap<usi
 /// `32` for the template argument `(unsigned int)32`.
 fn without_casts(name: String) -> String {
     let casts = ["(unsigned int)", "(unsigned long)", "(long)", "(unsigned char)", "(unsigned short)", "(short)"];
-    if !name.contains(')') {
-        return name;
-    }
-    casts.iter().fold(name, |name, cast| {
-        if !name.contains(cast) {
-            return name;
+    let (mut kept, mut from) = (String::with_capacity(name.len()), 0);
+    for at in memchr::memchr_iter(b'(', name.as_bytes()).filter(|&at| name[..at].ends_with([' ', '<', '…'])) {
+        if let Some(cast) = casts.iter().find(|cast| name[at..].starts_with(**cast)) {
+            kept += &name[from..at];
+            from = at + cast.len();
         }
-        name.replace(&format!(" {cast}"), " ").replace(&format!("<{cast}"), "<").replace(&format!("…{cast}"), "…")
-    })
+    }
+    kept + &name[from..]
 }
 
 /// How many bytes at the start and the end are the same in all argument lists, cut back to whole words.
@@ -112,7 +112,7 @@ fn common_ends(instances: &[Instance<'_>]) -> (usize, usize) {
     let first = instances[0].arguments.as_bytes();
     let others = || instances.iter().map(|instance| instance.arguments.as_bytes());
     let same = |(a, b): &(&u8, &u8)| a == b;
-    let head = others().map(|other| first.iter().zip(other).take_while(same).count()).min().unwrap_or(0);
+    let head = others().map(|other| shared_start(first, other)).min().unwrap_or(0);
     let tail = others().map(|other| first.iter().rev().zip(other[head..].iter().rev()).take_while(same).count()).min();
     let head = first[..head].iter().rposition(|byte| b"< ".contains(byte)).map_or(0, |at| at + 1);
     let common_tail = &first[first.len() - tail.unwrap_or(0)..];
@@ -148,6 +148,11 @@ mod tests {
     fn instances_of_a_template_share_a_stem() {
         let stems = ["_ZN2ns1fIiEEvPT_", "_ZN2ns1fIdEEvPT_", "_Z1fPi", "saxpy", "_Z99f"].map(mangled_stem);
         assert_eq!(stems, [&b"_ZN2ns1f"[..], b"_ZN2ns1f", b"_Z1f", b"saxpy", b"_Z"]);
+    }
+
+    #[test]
+    fn casts_of_arguments_are_left_out() {
+        assert_eq!(short(["f<(unsigned int)32, (long)1, g(long)>()"]), ["f<32, 1, g(long)>"]);
     }
 
     #[test]

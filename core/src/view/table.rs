@@ -6,11 +6,12 @@ use hashbrown::HashMap;
 use once_cell::race::OnceBox;
 
 use super::columns::{Column, Row, Shown, columns, nested_fields};
+use super::ordering::{compare_text, sort_by_number};
 use super::query::{Collection, Filter, Query, Sort};
 use super::{Cell, Heading, Measure};
 use crate::error::Error;
 use crate::prelude::*;
-use crate::report::{Coverage, Id, KernelRef, Report, TargetRow, target_rows};
+use crate::report::{Coverage, Id, KernelRef, Name, Report, TargetRow, target_rows};
 
 /// A page of rows. It carries the report's coverage, so that no filter can hide a gap.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -38,6 +39,8 @@ pub struct TableRow {
 pub struct RowOrder {
     collection: Collection,
     handles: Vec<Handle>,
+    /// One handle for each entry or target that has rows.
+    groups: Vec<Handle>,
     targets: Vec<TargetRow>,
     table_columns: OnceBox<Vec<(&'static Column, Heading)>>,
 }
@@ -111,7 +114,9 @@ impl RowOrder {
             targets = target_rows(query.objects(report), report.analysis);
             handles.extend((0..targets.len() as u32).map(|index| Handle { index, kernel: 0 }));
         }
-        let mut order = Self { collection: query.collection, handles, targets, table_columns: Default::default() };
+        let groups = handles.chunk_by(|a, b| a.index == b.index).map(|group| group[0]).collect();
+        let mut order =
+            Self { collection: query.collection, handles, groups, targets, table_columns: Default::default() };
         for sort in query.sort.iter().rev() {
             order.sort(report, query.column("sort", &sort.field)?, sort);
         }
@@ -157,13 +162,15 @@ impl RowOrder {
 
     /// Stable, with unknown values last in either direction.
     fn sort(&mut self, report: &Report, column: &Column, sort: &Sort) {
-        let ranks = self.ranks(report, column);
-        let key = |rank: Option<u64>| {
-            rank.map_or(u64::MAX, |rank| if sort.descending { (u64::MAX - 1).saturating_sub(rank) } else { rank })
-        };
-        let mut keyed: Vec<(u64, Handle)> = ranks.into_iter().map(key).zip(self.handles.iter().copied()).collect();
-        keyed.sort_by_key(|(key, _)| *key);
-        self.handles = keyed.into_iter().map(|(_, handle)| handle).collect();
+        let (mut known, mut unknown) = (Vec::with_capacity(self.handles.len()), Vec::new());
+        for (rank, &handle) in self.ranks(report, column).into_iter().zip(&self.handles) {
+            match rank {
+                Some(rank) => known.push((if sort.descending { !rank } else { rank }, handle)),
+                None => unknown.push(handle),
+            }
+        }
+        sort_by_number(&mut known);
+        self.handles = known.into_iter().map(|(_, handle)| handle).chain(unknown).collect();
     }
 
     /// A number for each row that orders it by `column`.
@@ -176,27 +183,37 @@ impl RowOrder {
                 rank_shared(self.rows(report).map(|row| row.entry()?.object.parent_id.as_ref()), Ord::cmp)
             }
             ("unit_id", _) => rank_shared(self.rows(report).map(|row| row.entry()?.object.unit_id.as_ref()), Ord::cmp),
+            ("demangled", _) => {
+                let names = self.rows(report).map(Row::name);
+                match report.derived.name_ranks.get() {
+                    Some(ranks) => names.map(|name| ranks.get(&name?.identity()).copied()).collect(),
+                    None => rank_names(names),
+                }
+            }
             _ if column.measure == Measure::Number => {
                 self.rows(report).map(|row| column.cell(row).as_number()).collect()
             }
             _ => {
                 let cells: Vec<Cell<'_>> = self.rows(report).map(|row| column.cell(row)).collect();
                 let texts = cells.iter().map(|cell| match cell {
-                    // Tables show a name without its return type, so that is what they sort by.
-                    Cell::Text(text) if column.field == "demangled" => Some(text.strip_prefix("void ").unwrap_or(text)),
                     Cell::Text(text) => Some(&**text),
                     _ => None,
                 });
-                rank_shared(texts, Ord::cmp)
+                rank_shared(texts, compare_text)
             }
         }
     }
 
     pub(super) fn shown_columns(&self, report: &Report, query: &Query) -> Result<Vec<&'static Column>, Error> {
+        let groups = || self.groups.iter().filter_map(|&handle| self.row(report, handle));
+        let is_known = |column: &Column, row| !matches!(column.cell(row), Cell::Unknown);
         let is_shown = |column: &&Column| match column.shown {
             Shown::Always => true,
-            Shown::IfKnown => self.rows(report).any(|row| column.cell(row) != Cell::Unknown),
-            Shown::IfRelocatable => self.rows(report).filter_map(Row::entry).any(|entry| entry.object.relocatable),
+            Shown::IfKnown if column.is_of_kernel() => {
+                report.knows(column) && self.rows(report).any(|row| is_known(column, row))
+            }
+            Shown::IfKnown => groups().any(|row| is_known(column, row)),
+            Shown::IfRelocatable => groups().filter_map(Row::entry).any(|entry| entry.object.relocatable),
             Shown::Never => false,
         };
         let usual = || Ok(columns(self.collection).iter().filter(is_shown).collect());
@@ -242,24 +259,56 @@ impl RowOrder {
     }
 }
 
+/// What holds for a column over all kernels, so that no query pays for it again.
+#[derive(Default)]
+pub(super) struct ColumnFacts {
+    is_known: OnceBox<bool>,
+    largest: OnceBox<Option<u64>>,
+}
+
 impl Report {
-    /// Of all kernels, so that bars keep their scale under a filter, and no query pays for it again.
-    fn largest(&self, column: &Column) -> Option<u64> {
+    fn facts(&self, column: &Column) -> Option<&ColumnFacts> {
         let all = columns(Collection::Kernels);
-        let slots = self.derived.largest.get_or_init(|| Box::new(all.iter().map(|_| Default::default()).collect()));
-        let slot = &slots[all.iter().position(|other| other.field == column.field)?];
-        *slot.get_or_init(|| {
+        let facts = self.derived.columns.get_or_init(|| Box::new(all.iter().map(|_| Default::default()).collect()));
+        facts.get(all.iter().position(|other| other.field == column.field)?)
+    }
+
+    /// Whether any kernel has a value in `column`.
+    fn knows(&self, column: &Column) -> bool {
+        let any = || Box::new(self.kernels().any(|kernel| !matches!(column.cell(Row::Kernel(kernel)), Cell::Unknown)));
+        self.facts(column).is_some_and(|facts| *facts.is_known.get_or_init(any))
+    }
+
+    /// Of all kernels, so that bars keep their scale under a filter.
+    fn largest(&self, column: &Column) -> Option<u64> {
+        *self.facts(column)?.largest.get_or_init(|| {
             Box::new(self.kernels().filter_map(|kernel| column.cell(Row::Kernel(kernel)).as_number()).max())
         })
     }
 
-    /// Gets the names of one more image ready for searching and sorting. `false` once `index` is past the last.
+    /// Gets the names of one more image ready for showing, searching and sorting. `false` once `index` is past the last.
     pub fn prepare_names(&self, index: usize) -> bool {
-        self.entries
-            .get(index)
-            .inspect(|entry| entry.kernels.iter().for_each(|kernel| _ = kernel.name.lower_case()))
-            .is_some()
+        let Some(entry) = self.entries.get(index) else {
+            self.derived.name_ranks.get_or_init(|| {
+                let names = || self.kernels().map(|found| &found.kernel.name);
+                let ranks = rank_names(names().map(Some)).into_iter().flatten();
+                Box::new(names().map(Name::identity).zip(ranks).collect())
+            });
+            return false;
+        };
+        for kernel in &entry.kernels {
+            _ = (kernel.name.lower_case(), self.short_name(&kernel.name));
+        }
+        true
     }
+}
+
+/// Tables show a name without its return type, so that is what they sort by.
+fn rank_names<'a>(names: impl Iterator<Item = Option<&'a Name>>) -> Vec<Option<u64>> {
+    rank_shared(
+        names.map(|name| name.map(Name::demangled).map(|text| text.strip_prefix("void ").unwrap_or(text))),
+        compare_text,
+    )
 }
 
 /// Ranks values of which many are the same reference, comparing only the distinct ones.
