@@ -15,7 +15,7 @@ use crate::view_state::{Navigator, use_address_bar};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub program: Program,
+    pub program: Rc<Program>,
     pub example: File,
 }
 

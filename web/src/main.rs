@@ -10,6 +10,8 @@ mod tabs;
 mod view_state;
 mod widgets;
 
+use std::rc::Rc;
+
 use js_sys::WebAssembly;
 use wasm_bindgen::prelude::*;
 use web_sys::File;
@@ -17,7 +19,7 @@ use web_sys::File;
 /// Called by `www/start-page.js`, with what it has unpacked.
 #[wasm_bindgen]
 pub fn mount(worker_module: WebAssembly::Module, worker_script_url: String, example: File) {
-    let program = engine::Program { module: worker_module, script_url: worker_script_url };
+    let program = Rc::new(engine::Program::new(worker_module, worker_script_url, &example));
     let root = browser::find("#app").expect_throw("index.html has #app");
     yew::Renderer::<app::App>::with_root_and_props(root, app::Props { program, example }).render();
 }

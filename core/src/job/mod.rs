@@ -16,8 +16,8 @@ use crate::error::Error;
 use crate::fault::Fault;
 use crate::prelude::*;
 use crate::report::{Digest, Entry, Format, Report, Unit};
-use crate::source::Input;
 use crate::source::route::Route;
+use crate::source::{Input, Span};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Job {
@@ -31,6 +31,15 @@ pub struct Job {
     pub(crate) weight: u64,
     /// How much the whole read may decode.
     pub(crate) allowance: u64,
+}
+
+impl Job {
+    /// The input and the part of it that the job will read, if that is known beforehand.
+    pub fn extent(&self) -> Option<(usize, Span)> {
+        let (Task::Objects(batch), []) = (&self.task, self.route.steps.as_slice()) else { return None };
+        let spans = || batch.iter().map(|pending| pending.entry.object.location.span());
+        Some((self.route.input, Span::between(spans().map(|span| span.offset).min()?, spans().map(Span::end).max()?)))
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 mod chosen;
 mod hooks;
+mod program;
 mod workers;
 
 use std::rc::Rc;
@@ -10,7 +11,8 @@ use fatlens_worker::protocol::Status;
 
 pub use chosen::{Chosen, FileAt};
 pub use hooks::{use_answer, use_file};
-pub use workers::{Program, Workers};
+pub use program::Program;
+pub use workers::Workers;
 
 /// The file on screen, given to the tabs as a context.
 #[derive(Clone, PartialEq)]

@@ -11,26 +11,14 @@ use fatlens_worker::questions::Question;
 use futures_channel::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use futures_channel::oneshot;
 use gloo_events::EventListener;
-use js_sys::{Array, WebAssembly};
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, ErrorEvent, Event, MessageChannel, Worker};
 
-use super::Chosen;
-use crate::browser;
-
-/// Two overlap reading with decoding even on one core; past four, the owner is the bottleneck.
-const FEWEST_DECODERS: usize = 2;
-const MOST_DECODERS: usize = 4;
-
-/// The workers' code, compiled once.
-#[derive(Clone, PartialEq)]
-pub struct Program {
-    pub module: WebAssembly::Module,
-    pub script_url: String,
-}
+use super::{Chosen, Program};
 
 pub struct Workers {
-    pub program: Program,
+    pub program: Rc<Program>,
     pub chosen: Chosen,
     shared: Rc<Shared>,
     next_ticket: Cell<Ticket>,
@@ -38,6 +26,7 @@ pub struct Workers {
 }
 
 struct Shared {
+    program: Rc<Program>,
     owner: Worker,
     decoders: Vec<Worker>,
     waiting: RefCell<BTreeMap<Ticket, oneshot::Sender<Envelope<Vec<u8>>>>>,
@@ -50,19 +39,18 @@ pub struct Reply<A> {
 }
 
 impl Workers {
-    pub fn start(program: &Program, chosen: Chosen, options: Options) -> (Self, UnboundedReceiver<Status>) {
+    pub fn start(program: &Rc<Program>, chosen: Chosen, options: Options) -> (Self, UnboundedReceiver<Status>) {
         let attachments: Array = chosen.files.iter().collect();
         let spawn = |role: Role, ports: Array| {
-            let worker = Worker::new(&program.script_url).unwrap_throw();
-            worker.post_message(&program.module).unwrap_throw();
+            let worker = program.worker();
             worker.post_message_with_transfer(&seal_with(&role, &attachments), &ports).unwrap_throw();
             worker
         };
-        let cores = browser::window().navigator().hardware_concurrency() as usize;
-        let count = cores.clamp(FEWEST_DECODERS, MOST_DECODERS);
-        let channels: Vec<_> = (0..count).map(|_| MessageChannel::new().unwrap_throw()).collect();
+        let channels: Vec<_> =
+            (0..Program::decoders_per_read()).map(|_| MessageChannel::new().unwrap_throw()).collect();
         let (statuses, receiver) = mpsc::unbounded();
         let shared = Rc::new(Shared {
+            program: program.clone(),
             owner: spawn(
                 Role::Owner(options.into(), chosen.names.clone()),
                 channels.iter().map(MessageChannel::port1).collect(),
@@ -118,6 +106,7 @@ impl Shared {
                 // Wasm memory never shrinks, so this is the only way to give the decoders' back.
                 if matches!(status.stage, Stage::Done | Stage::Failed(_)) {
                     self.decoders.iter().for_each(Worker::terminate);
+                    self.program.start_spares();
                 }
                 let _ = self.statuses.unbounded_send(status);
             }

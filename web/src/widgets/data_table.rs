@@ -26,6 +26,7 @@ pub struct Props {
     pub content: AttrValue,
     pub sort: Option<Sort>,
     pub selected: Option<usize>,
+    pub is_gradual: bool,
     pub on_sort: Callback<Option<Sort>>,
     pub on_need: Callback<Range<usize>>,
     pub on_select: Callback<usize>,
@@ -50,14 +51,15 @@ pub fn DataTable(props: &Props) -> Html {
     }
 
     let head = table.headings.iter().map(|heading| header(heading, props)).collect::<Html>();
+    let headings = Rc::new(table.headings.clone());
     let cells = move |index: usize| {
         let row = index.checked_sub(table.offset).and_then(|index| table.rows.get(index));
-        row.map(|row| row_cells(row, &table.headings)).unwrap_or_default()
+        row.map(|row| html! { <Cells row={row.clone()} headings={headings.clone()} /> }).unwrap_or_default()
     };
     html! {
         <div class="table" style={format!("--columns:{tracks};--least-width:{least_width}ch")}>
             <VirtualList id="rows" label={&props.label} rows={props.table.total} row_height={ROW_HEIGHT}
-                head={Some(head)} {cells} content={&props.content} selected={props.selected}
+                head={Some(head)} {cells} content={&props.content} selected={props.selected} is_gradual={props.is_gradual}
                 on_need={&props.on_need} on_select={&props.on_select} on_activate={&props.on_activate} />
         </div>
     }
@@ -96,7 +98,15 @@ fn header(heading: &Heading, props: &Props) -> Html {
     }
 }
 
-fn row_cells(row: &TableRow, headings: &[Heading]) -> Html {
+#[derive(Properties, PartialEq)]
+struct CellsProps {
+    row: TableRow,
+    headings: Rc<Vec<Heading>>,
+}
+
+/// A component, so that a row is not drawn again each time that more of the file has been read.
+#[component]
+fn Cells(CellsProps { row, headings }: &CellsProps) -> Html {
     let paint = |(index, (cell, heading)): (usize, (&Cell, &Heading))| {
         let text = cell.display().into_owned();
         let title = match cell {
@@ -106,25 +116,24 @@ fn row_cells(row: &TableRow, headings: &[Heading]) -> Html {
             Cell::Number(_) => None,
         };
         let kind = (heading.field == "kind").then(|| text.clone());
+        let share = cell.as_number().zip(heading.largest).map(|(number, largest)| number as f64 / largest as f64);
+        let percent = share.map(|share| (share * 100.0) as u8).filter(|&percent| percent >= SMALLEST_SHARE_PERCENT);
+        let style = percent.map(|percent| format!("background-size:{percent}% 2px"));
         let class = classes!(
+            style.is_some().then_some("with-share"),
             (heading.measure == Measure::Number).then_some("number"),
             (heading.measure == Measure::Name).then_some("mono"),
             matches!(cell, Cell::Unknown | Cell::Number(0)).then_some("muted"),
             kind.is_some().then_some("kind"),
         );
-        let share = cell.as_number().zip(heading.largest).map(|(number, largest)| number as f64 / largest as f64);
-        let percent = share.map(|share| (share * 100.0) as u8).filter(|&percent| percent >= SMALLEST_SHARE_PERCENT);
         html! {
-            <div role="gridcell" {class} {title} data-field={heading.field.to_string()} data-kind={kind}>
+            <div role="gridcell" {class} {title} {style} data-field={heading.field.to_string()} data-kind={kind}>
                 if index == 0 && row.has_gap {
                     <span class="caution" role="img" aria-label="Not read completely" title="Not read completely">{ "⚠ " }</span>
                 }
                 { text }
-                if let Some(percent) = percent {
-                    <span class="share" style={format!("--share:{percent}")} />
-                }
             </div>
         }
     };
-    row.cells.iter().zip(headings).enumerate().map(paint).collect()
+    row.cells.iter().zip(headings.iter()).enumerate().map(paint).collect()
 }

@@ -1,9 +1,11 @@
 //! A scrolling grid of equal rows that draws only those on screen. It owns the keys and the ARIA state.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
+use yew::platform::{spawn_local, time::sleep};
 use yew::prelude::*;
 
 use super::scroll_geometry::Geometry;
@@ -12,6 +14,9 @@ use super::scroll_geometry::Geometry;
 const BLOCK: usize = 64;
 /// What to ask for before the list has said what it needs.
 pub const FIRST_ROWS: Range<usize> = 0..2 * BLOCK;
+/// How many more rows a gradual list draws in each frame.
+const ROWS_PER_STEP: usize = 12;
+const STEP: Duration = Duration::from_millis(16);
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -32,6 +37,9 @@ pub struct Props {
     pub content: AttrValue,
     #[prop_or_default]
     pub start_at: usize,
+    /// Spreads the first drawing over a few frames. While workers take every core, one task for it would be felt.
+    #[prop_or_default]
+    pub is_gradual: bool,
     #[prop_or_default]
     pub on_need: Callback<Range<usize>>,
     pub on_select: Callback<usize>,
@@ -94,7 +102,8 @@ pub fn VirtualList(props: &Props) -> Html {
     };
 
     let row_id = |row: usize| format!("{}-{row}", props.id);
-    let rows = drawn.clone().map(|row| {
+    let ready = use_ready_rows(drawn.len(), props.is_gradual);
+    let rows = drawn.clone().take(ready).map(|row| {
         html! {
             <div key={row} id={row_id(row)} class="virtual-row" role="row"
                 aria-rowindex={(head_rows + row + 1).to_string()}
@@ -136,6 +145,22 @@ fn row_for_key(key: &str, selected: Option<usize>, geometry: Geometry) -> Option
         _ => return None,
     };
     Some(selected.map_or(0, |row| row.saturating_add_signed(step).min(last)))
+}
+
+/// How many of the `wanted` rows to draw now.
+#[hook]
+fn use_ready_rows(wanted: usize, is_gradual: bool) -> usize {
+    let ready = use_state(|| if is_gradual { ROWS_PER_STEP } else { usize::MAX });
+    let setter = ready.setter();
+    use_effect_with((*ready < wanted).then_some(*ready), move |&short| {
+        if let Some(ready) = short {
+            spawn_local(async move {
+                sleep(STEP).await;
+                setter.set(ready + ROWS_PER_STEP);
+            });
+        }
+    });
+    if is_gradual { *ready } else { wanted }
 }
 
 /// The inner height of `node`, or 0 until it is laid out.

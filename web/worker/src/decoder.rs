@@ -11,6 +11,9 @@ pub fn start(files: Files, owner: MessagePort) {
     let mut scratch = Scratch::default();
     owner.clone().set_onmessage(Some(&crate::handler(move |event| {
         let job: Job = Envelope::open(&event).message;
+        if let Some((input, span)) = job.extent() {
+            files.fetch_ahead(input, span);
+        }
         run(job, &files, &mut scratch, &mut |outcome: Outcome| owner.post_message(&seal(&outcome)).unwrap_throw());
     })));
 }

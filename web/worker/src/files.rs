@@ -2,27 +2,29 @@
 
 use std::cell::RefCell;
 
-use fatlens_core::frontend::{Input, Inputs, ReadError, Source};
+use fatlens_core::frontend::{Input, Inputs, ReadError, Source, Span};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{File, FileReaderSync};
 
 /// A call to the browser costs as much as copying half a megabyte, so small reads fetch more.
 /// The amount doubles while reads move forward, and a jump starts it over.
-const LEAST_AHEAD: usize = 256 << 10;
-const MOST_AHEAD: usize = 8 << 20;
+const LEAST_AHEAD: u64 = 256 << 10;
+const MOST_AHEAD: u64 = 8 << 20;
+/// Up to this size, what a job is known to read is fetched in one call.
+const MOST_AT_ONCE: u64 = 32 << 20;
 
 pub struct Files {
     files: Vec<File>,
     reader: FileReaderSync,
-    window: RefCell<Window>,
+    /// The latest first. There are two, as a reader that looks past the end of one comes back to where it was.
+    windows: RefCell<[Option<Window>; 2]>,
 }
 
-/// The bytes last fetched. They stay outside wasm memory, so that each is copied only once.
+/// Bytes that were fetched. They stay outside wasm memory, so that each is copied only once.
 struct Window {
     file: usize,
-    offset: u64,
-    size: u64,
+    span: Span,
     bytes: Uint8Array,
 }
 
@@ -34,30 +36,67 @@ struct OpenFile<'a> {
 
 impl Files {
     pub fn new(files: Vec<File>) -> Self {
-        let window = RefCell::new(Window { file: 0, offset: 0, size: 0, bytes: Uint8Array::new_with_length(0) });
-        Self { files, reader: FileReaderSync::new().unwrap_throw(), window }
+        Self { files, reader: FileReaderSync::new().unwrap_throw(), windows: RefCell::default() }
     }
 
     pub fn list(&self, paths: Vec<String>) -> Vec<Input> {
         self.files.iter().zip(paths).map(|(file, path)| Input { path, size: file.size() as u64 }).collect()
     }
+
+    /// Only a hint: the read that needs these bytes reports a failure.
+    pub fn fetch_ahead(&self, file: usize, span: Span) {
+        if span.size <= MOST_AT_ONCE {
+            _ = self.fetch(file, span);
+        }
+    }
+
+    fn file(&self, index: usize) -> Result<&File, ReadError> {
+        self.files.get(index).ok_or_else(|| ReadError::new("no such input"))
+    }
+
+    fn fetch(&self, index: usize, span: Span) -> Result<(), ReadError> {
+        let (file, mut windows) = (self.file(index)?, self.windows.borrow_mut());
+        windows[1] = None;
+        let span = span.clipped(file.size() as u64);
+        let slice = file.slice_with_f64_and_f64(span.offset as f64, span.end() as f64);
+        let buffer = slice.and_then(|slice| self.reader.read_as_array_buffer(&slice)).ok();
+        let bytes =
+            buffer.map(|buffer| Uint8Array::new(&buffer)).filter(|bytes| u64::from(bytes.length()) == span.size);
+        let bytes = bytes.ok_or_else(|| ReadError::new("it has changed or moved since it was chosen"))?;
+        windows[1] = windows[0].replace(Window { file: index, span, bytes });
+        Ok(())
+    }
+
+    /// Fills the start of `buffer` from a window that has `offset`, and says how much.
+    fn copy(&self, file: usize, offset: u64, buffer: &mut [u8]) -> Option<usize> {
+        let windows = self.windows.borrow();
+        let has_offset =
+            |window: &&Window| window.file == file && (window.span.offset..window.span.end()).contains(&offset);
+        let Window { span, bytes, .. } = windows.iter().flatten().find(has_offset)?;
+        let (start, length) = (offset - span.offset, (span.end() - offset).min(buffer.len() as u64));
+        bytes.subarray(start as u32, (start + length) as u32).copy_to(&mut buffer[..length as usize]);
+        Some(length as usize)
+    }
+
+    /// How much to fetch for a read at `offset`.
+    fn ahead(&self, file: usize, offset: u64) -> u64 {
+        let leads_there = |window: &&Window| {
+            window.file == file && offset.checked_sub(window.span.end()).is_some_and(|gap| gap < window.span.size)
+        };
+        self.windows.borrow().iter().flatten().filter(leads_there).map(|window| 2 * window.span.size).max().unwrap_or(0)
+    }
+}
+
+/// Frees the bytes now, where the browser can. Left to the collector, they make it map fresh pages for each fetch.
+impl Drop for Window {
+    fn drop(&mut self) {
+        _ = self.bytes.buffer().transfer_with_length(0);
+    }
 }
 
 impl Inputs for Files {
     fn open(&self, index: usize) -> Result<Box<dyn Source + '_>, ReadError> {
-        let file = self.files.get(index).ok_or_else(|| ReadError::new("no such input"))?;
-        Ok(Box::new(OpenFile { files: self, index, size: file.size() as u64 }))
-    }
-}
-
-impl OpenFile<'_> {
-    fn fetch(&self, offset: u64, size: u64) -> Result<Window, ReadError> {
-        let size = size.min(self.size.saturating_sub(offset));
-        let slice = self.files.files[self.index].slice_with_f64_and_f64(offset as f64, (offset + size) as f64);
-        let buffer = slice.and_then(|slice| self.files.reader.read_as_array_buffer(&slice)).ok();
-        let bytes = buffer.map(|buffer| Uint8Array::new(&buffer)).filter(|bytes| u64::from(bytes.length()) == size);
-        let bytes = bytes.ok_or_else(|| ReadError::new("it has changed or moved since it was chosen"))?;
-        Ok(Window { file: self.index, offset, size, bytes })
+        Ok(Box::new(OpenFile { files: self, index, size: self.file(index)?.size() as u64 }))
     }
 }
 
@@ -67,24 +106,15 @@ impl Source for OpenFile<'_> {
     }
 
     fn read_at(&self, mut offset: u64, mut buffer: &mut [u8]) -> Result<(), ReadError> {
-        let mut window = self.files.window.borrow_mut();
         while !buffer.is_empty() {
             if offset >= self.size {
                 return Err(ReadError::new("past the end"));
             }
-            let distance = offset.checked_sub(window.offset).filter(|_| window.file == self.index);
-            match distance {
-                Some(start) if start < window.size => {
-                    let length = (window.size - start).min(buffer.len() as u64);
-                    let (filled, rest) = buffer.split_at_mut(length as usize);
-                    window.bytes.subarray(start as u32, (start + length) as u32).copy_to(filled);
-                    (offset, buffer) = (offset + length, rest);
-                }
-                _ => {
-                    let is_onward = distance.is_some_and(|distance| distance < 2 * window.size);
-                    let ahead = if is_onward { 2 * window.size as usize } else { 0 };
-                    *window = self.fetch(offset, ahead.max(buffer.len()).clamp(LEAST_AHEAD, MOST_AHEAD) as u64)?;
-                }
+            if let Some(length) = self.files.copy(self.index, offset, buffer) {
+                (offset, buffer) = (offset + length as u64, &mut buffer[length..]);
+            } else {
+                let size = self.files.ahead(self.index, offset).max(buffer.len() as u64).clamp(LEAST_AHEAD, MOST_AHEAD);
+                self.files.fetch(self.index, Span::new(offset, size))?;
             }
         }
         Ok(())

@@ -9,6 +9,7 @@ mod open_module;
 mod owner;
 mod runtime;
 mod size;
+mod warm_up;
 
 use fatlens_worker::envelope::Envelope;
 use fatlens_worker::protocol::Role;
@@ -27,6 +28,7 @@ fn main() {
         match role {
             Role::Owner(options, names) => owner::start(files, names, *options, ports),
             Role::Decoder => decoder::start(files, ports.remove(0)),
+            Role::WarmUp => warm_up::run_and_end(&files),
         }
     })));
 }

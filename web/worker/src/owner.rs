@@ -16,11 +16,13 @@ use crate::{handler, scope};
 
 /// One to run and one in hand, so that a decoder does not wait while the owner answers the page.
 const JOBS_PER_DECODER: usize = 2;
-const STATUS_INTERVAL_MS: f64 = 100.0;
+const STATUS_INTERVAL_MS: f64 = 200.0;
 /// Showing new rows means sorting again. Reading gets this many times as long as that last took.
-const READING_PER_ANSWERING: f64 = 8.0;
+const READING_PER_ANSWERING: f64 = 16.0;
 
 const PREPARING_SLICE_MS: f64 = 20.0;
+/// After an answer, the page needs a core to paint it.
+const PAINTING_MS: f64 = 50.0;
 
 struct Owner {
     session: Session,
@@ -30,6 +32,7 @@ struct Owner {
     status: Status,
     next_status_at: f64,
     next_revision_at: f64,
+    answered_at: f64,
 }
 
 struct Decoder {
@@ -46,6 +49,7 @@ pub fn start(files: Files, names: Names, options: Options, ports: Vec<MessagePor
         status: Status::default(),
         next_status_at: 0.0,
         next_revision_at: 0.0,
+        answered_at: 0.0,
     }));
     for (index, port) in ports.iter().enumerate() {
         let owner = owner.clone();
@@ -61,9 +65,16 @@ pub fn start(files: Files, names: Names, options: Options, ports: Vec<MessagePor
     scope().set_onmessage(Some(&handler(move |event| owner.borrow_mut().answer(Envelope::open(&event)))));
 }
 
+fn kernels_at(stage: &Stage) -> u64 {
+    if let Stage::Reading(progress) = stage { progress.kernels } else { 0 }
+}
+
 /// Demangles every name in slices, between which questions are answered, so that the first search need not.
 fn prepare_names(owner: Rc<RefCell<Owner>>, first: usize) {
     let slice = Closure::once_into_js(move || {
+        if Date::now() < owner.borrow().answered_at + PAINTING_MS {
+            return prepare_names(owner, first);
+        }
         let (end, mut next) = (Date::now() + PREPARING_SLICE_MS, first);
         while owner.borrow_mut().session.report().prepare_names(next) {
             next += 1;
@@ -87,6 +98,10 @@ impl Owner {
         let stage = self.next_stage();
         self.hand_out_jobs();
         let now = Date::now();
+        // The first kernels are shown at once.
+        if kernels_at(&self.status.stage) == 0 && kernels_at(&stage) > 0 {
+            (self.next_status_at, self.next_revision_at) = (now, now);
+        }
         let is_news = if stage.is_reading() { now >= self.next_status_at } else { stage != self.status.stage };
         if !is_news {
             return;
@@ -132,6 +147,7 @@ impl Owner {
         let (report, inputs, cache) = (self.session.report(), &self.files, &mut self.cache);
         let answer = Answerer { report, inputs, cache, received: &received, attachments: &attachments }.answer(request);
         scope().post_message(&seal_with(&FromOwner::Answer(ticket, answer), &attachments)).unwrap_throw();
-        self.next_revision_at += (Date::now() - started) * READING_PER_ANSWERING;
+        self.answered_at = Date::now();
+        self.next_revision_at += (self.answered_at - started) * READING_PER_ANSWERING;
     }
 }

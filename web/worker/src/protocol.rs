@@ -12,6 +12,8 @@ pub enum Role {
     Owner(Box<Options>, Names),
     /// Has a port to the owner.
     Decoder,
+    /// Has the example, and says nothing.
+    WarmUp,
 }
 
 /// What the user's files are called.

@@ -63,7 +63,7 @@ pub fn RowsTab(Props { collection, overview }: &Props) -> Html {
         Ok(table) => html! {
             <DataTable label={view.tab.label()} {table} sort={query.sort.first().cloned()} {selected}
                 content={ViewState { selected: None, ..view.clone() }.href()}
-                {on_sort} {on_need} {on_select} {on_activate} />
+                is_gradual={!answered.is_final} {on_sort} {on_need} {on_select} {on_activate} />
         },
     });
     html! {
