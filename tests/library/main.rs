@@ -6,3 +6,4 @@ mod listings;
 mod packages;
 mod scanning;
 mod support;
+mod tables;
