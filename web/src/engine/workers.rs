@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::time::Duration;
 
 use fatlens_core::frontend::{Error, Options};
 use fatlens_worker::envelope::{Envelope, decode, seal_with};
@@ -14,6 +15,7 @@ use gloo_events::EventListener;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, ErrorEvent, Event, MessageChannel, Worker};
+use yew::platform::{spawn_local, time::sleep};
 
 use super::{Chosen, Program};
 
@@ -41,23 +43,28 @@ pub struct Reply<A> {
 impl Workers {
     pub fn start(program: &Rc<Program>, chosen: Chosen, options: Options) -> (Self, UnboundedReceiver<Status>) {
         let attachments: Array = chosen.files.iter().collect();
-        let spawn = |role: Role, ports: Array| {
-            let worker = program.worker();
+        let assign = move |worker: &Worker, role: Role, ports: Array| {
             worker.post_message_with_transfer(&seal_with(&role, &attachments), &ports).unwrap_throw();
-            worker
         };
         let channels: Vec<_> =
             (0..Program::decoders_per_read()).map(|_| MessageChannel::new().unwrap_throw()).collect();
         let (statuses, receiver) = mpsc::unbounded();
         let shared = Rc::new(Shared {
             program: program.clone(),
-            owner: spawn(
-                Role::Owner(options.into(), chosen.names.clone()),
-                channels.iter().map(MessageChannel::port1).collect(),
-            ),
-            decoders: channels.iter().map(|channel| spawn(Role::Decoder, Array::of1(&channel.port2()))).collect(),
+            owner: program.worker(),
+            decoders: channels.iter().map(|_| program.worker()).collect(),
             waiting: RefCell::default(),
             statuses,
+        });
+        let ports = channels.iter().map(MessageChannel::port1).collect();
+        assign(&shared.owner, Role::Owner(options.into(), chosen.names.clone()), ports);
+        let decoders = shared.decoders.clone();
+        spawn_local(async move {
+            // This task goes on to draw the workspace, which takes three times as long beside busy decoders.
+            sleep(Duration::ZERO).await;
+            for (decoder, channel) in decoders.iter().zip(channels) {
+                assign(decoder, Role::Decoder, Array::of1(&channel.port2()));
+            }
         });
 
         let listen = |worker: &Worker, event: &'static str, handle: fn(&Shared, &Event)| {

@@ -15,7 +15,7 @@ const BLOCK: usize = 64;
 /// What to ask for before the list has said what it needs.
 pub const FIRST_ROWS: Range<usize> = 0..2 * BLOCK;
 /// How many more rows a gradual list draws in each frame.
-const ROWS_PER_STEP: usize = 12;
+const ROWS_PER_STEP: usize = 8;
 const STEP: Duration = Duration::from_millis(16);
 
 #[derive(Properties, PartialEq)]
