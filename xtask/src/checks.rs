@@ -21,9 +21,20 @@ pub fn lint(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     lint_scripts(shell)?;
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
+    lint_fuzz_targets(shell)?;
     let wasm = setup::wasm_compiler(shell)?;
     let packages = ["--package", "fatlens-web", "--package", "fatlens-worker", "--package", "fatlens-unpacker"];
     cmd!(wasm, "cargo clippy --locked {packages...} --all-targets --target {WASM_TARGET} -- -D warnings").run()?;
+    Ok(())
+}
+
+/// Without libFuzzer, which is C++ and is needed only to link them.
+fn lint_fuzz_targets(host: &Shell) -> Result<()> {
+    let shell = host.clone();
+    shell.set_var("CARGO_TARGET_DIR", setup::target_dir(host));
+    shell.change_dir("fuzz");
+    cmd!(shell, "cargo fmt --check").run()?;
+    cmd!(shell, "cargo clippy --no-default-features -- -D warnings").run()?;
     Ok(())
 }
 

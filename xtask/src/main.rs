@@ -5,6 +5,7 @@ mod checks;
 mod compare;
 mod corpus;
 mod dist;
+mod fuzz;
 mod inline;
 mod serve;
 mod setup;
@@ -39,6 +40,8 @@ enum Task {
     Lint,
     /// Run everything that CI runs
     Test,
+    /// Fuzz the parsers, starting from the samples (needs a C++ compiler)
+    Fuzz(fuzz::Options),
     /// Time the command and the page beside cuobjdump and other peers (downloads 1 GB)
     Bench(bench::Options),
     /// Compare every figure with NVIDIA's and LLVM's tools on shipped libraries (downloads 1.3 GB)
@@ -58,6 +61,7 @@ fn main() -> anyhow::Result<()> {
         Task::Serve { dev, port } => serve::forever(&dist::build(&shell, finish(dev))?, port),
         Task::Lint => checks::lint(&shell),
         Task::Test => checks::all(&shell),
+        Task::Fuzz(options) => fuzz::run(&shell, &options),
         Task::Bench(options) => bench::run(&shell, &options),
         Task::Compare { names } => compare::run(&shell, &names),
     }

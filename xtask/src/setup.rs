@@ -9,6 +9,7 @@ use xshell::{Shell, cmd};
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 const TRUNK_VERSION: &str = "0.21.14";
+const CARGO_FUZZ_VERSION: &str = "0.13.2";
 /// The wasm library works only with the compiler that built it, so conda-forge supplies both.
 const CONDA_RUST: [&str; 2] = ["rust=1.96", "rust-std-wasm32-unknown-unknown=1.96"];
 const SCRIPT_CHECKERS: [&str; 2] = ["typescript@5.9.3", "oxlint@1.16.0"];
@@ -67,6 +68,16 @@ pub fn script_checkers(host: &Shell) -> Result<Shell> {
         cmd!(shell, "npm install --no-audit --no-fund --prefix {prefix} {SCRIPT_CHECKERS...}").run()?;
     }
     prepend_path(&shell, &programs)?;
+    Ok(shell)
+}
+
+/// A shell that can run `cargo fuzz`.
+pub fn fuzzer(host: &Shell) -> Result<Shell> {
+    let (shell, root) = (host.clone(), tools_dir(host));
+    prepend_path(&shell, &root.join("bin"))?;
+    if !is_on_path(&shell, "cargo-fuzz") {
+        cmd!(shell, "cargo install cargo-fuzz --locked --version {CARGO_FUZZ_VERSION} --root {root}").run()?;
+    }
     Ok(shell)
 }
 

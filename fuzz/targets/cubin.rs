@@ -1,0 +1,13 @@
+//! Cubins: their sections, symbols and attributes.
+#![no_main]
+
+use fatlens_core::frontend::Format;
+use fatlens_fuzz::{EM_CUDA, check_file, elf_machine};
+use libfuzzer_sys::{Corpus, fuzz_target};
+
+fuzz_target!(|bytes: &[u8]| -> Corpus {
+    match elf_machine(bytes) {
+        Some(EM_CUDA) => check_file(bytes, &[Format::Elf]),
+        _ => Corpus::Reject,
+    }
+});
