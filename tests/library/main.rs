@@ -2,6 +2,7 @@
 
 mod damage;
 mod descriptors;
+mod found_by_fuzzing;
 mod listings;
 mod packages;
 mod scanning;

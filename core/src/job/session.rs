@@ -62,8 +62,8 @@ impl Session {
         let total_bytes = inputs.iter().map(|input| input.size).sum();
         let name = folder.clone().unwrap_or_else(|| crate::words::counted(inputs.len() as u64, "file"));
         let artifact = Artifact { name, file_size: total_bytes, sha256: None };
-        let (analysis, selection) = (options.analysis, options.selection.clone());
-        let report = Report { artifact, analysis, selection, inputs: inputs.clone(), ..Report::default() };
+        let (analysis, selection, limits) = (options.analysis, options.selection.clone(), options.limits);
+        let report = Report { artifact, analysis, selection, limits, inputs: inputs.clone(), ..Report::default() };
         let mut session = Self {
             store: Store::new(report),
             options: Arc::new(options),

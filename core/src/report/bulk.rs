@@ -1,6 +1,6 @@
 //! Decodes many images in one pass, so that a stream or bundle around them is decoded once.
 
-use super::{Entry, Id, ObjectKind, Report, trim_nuls};
+use super::{Entry, Id, Report, trim_nuls};
 use crate::error::Error;
 use crate::source::route::descend;
 use crate::source::{Inputs, Meter, Space, Span};
@@ -11,7 +11,7 @@ pub type Visitor<'v> = &'v mut dyn FnMut(&Entry, Result<&[u8], Error>);
 impl Report {
     /// Calls `visit` for each of `images`, which are in file order. Fails if the inputs cannot be read.
     pub fn each_decoded(&self, images: &[&Entry], inputs: &dyn Inputs, visit: Visitor<'_>) -> Result<(), Error> {
-        let meter = Meter::new(u64::MAX);
+        let meter = Meter::new(self.limits.decoded_allowance(self.artifact.file_size));
         for group in images.chunk_by(|a, b| self.below(None, a).object.id == self.below(None, b).object.id) {
             // A saved report may hold PTX text, and then needs no binary for it.
             if group.iter().all(|image| image.text.is_some()) {
@@ -40,7 +40,7 @@ impl Report {
         let id = &entry.object.id;
         let undecodable =
             |reason| Error::bad_option("object", alloc::format!("object {id} cannot be decoded: {reason}"));
-        let step = super::payload::step_into(entry, 0)
+        let step = super::payload::step_into(entry, 0, &self.limits)
             .map(|step| crate::source::route::Step { stored: Span::new(0, stored.size()), ..step });
         let opened = step.and_then(|step| {
             let inside = &mut |space: Space<'_>| {
@@ -53,10 +53,9 @@ impl Report {
                         continue;
                     }
                     match space.read_up_to(space.whole()) {
-                        Ok(bytes) => visit(
-                            entry,
-                            Ok(if entry.object.kind == ObjectKind::Ptx { trim_nuls(&bytes) } else { &bytes }),
-                        ),
+                        Ok(bytes) => {
+                            visit(entry, Ok(if entry.dialect().is_some() { trim_nuls(&bytes) } else { &bytes }))
+                        }
                         Err(fault) => visit(entry, Err(undecodable(fault.message))),
                     }
                 }

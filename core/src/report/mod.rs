@@ -149,6 +149,8 @@ pub struct Report {
     pub inputs: Vec<Input>,
     /// Which of them it is of, unless its format is `folder`.
     pub only_input: usize,
+    /// Those of the read, which also hold when an object is decoded again.
+    pub limits: crate::limits::Limits,
     #[serde(skip)]
     pub(crate) derived: crate::view::Derived,
 }

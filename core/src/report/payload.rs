@@ -1,7 +1,8 @@
 //! Decodes an object's bytes again. The report keeps rows, not payloads.
 
-use super::{Entry, Format, Id, Inspection, ObjectKind, Report, find};
+use super::{Entry, Format, Id, Report, find};
 use crate::error::{Error, ErrorCode};
+use crate::limits::{Limit, Limits};
 use crate::prelude::*;
 use crate::source::codec::Codec;
 use crate::source::route::{Route, Step};
@@ -28,13 +29,13 @@ pub fn trim_nuls(text: &[u8]) -> &[u8] {
 }
 
 impl Report {
-    /// The decoded bytes of `entry`. For PTX that is its text, without the NULs that a fatbin adds.
+    /// The decoded bytes of `entry`. Text comes without NULs at its end, which a fatbin adds to PTX.
     pub fn decoded(&self, entry: &Entry, inputs: &dyn Inputs) -> Result<Vec<u8>, Error> {
         if let Some(text) = &entry.text {
             return Ok(text.to_vec());
         }
         let mut bytes = self.payload(Some(&entry.object.id), Span::new(0, u64::MAX))?.fetch(inputs)?;
-        if entry.object.kind == ObjectKind::Ptx {
+        if entry.dialect().is_some() {
             bytes.truncate(trim_nuls(&bytes).len());
         }
         Ok(bytes)
@@ -57,7 +58,7 @@ impl Report {
         while let Some(id) = next {
             let entry = find(&self.entries, id).or_else(|| find(&self.bystanders, id));
             let entry = entry.ok_or_else(|| Error::bad_option("object", format!("there is no object {id}")))?;
-            steps.push(step_into(entry, wanted)?);
+            steps.push(step_into(entry, wanted, &self.limits)?);
             let location = &entry.object.location;
             wanted = location.offset + if entry.codec == Codec::Plain { wanted } else { 0 };
             next = location.container_id.as_ref();
@@ -80,13 +81,16 @@ impl Report {
     }
 }
 
-pub(super) fn step_into(entry: &Entry, wanted: u64) -> Result<Step, Error> {
+pub(super) fn step_into(entry: &Entry, wanted: u64, limits: &Limits) -> Result<Step, Error> {
     let object = &entry.object;
-    let is_too_large =
-        object.inspection == Inspection::Capacity && entry.codec != Codec::Plain && !entry.codec.is_streamed();
-    if entry.codec == Codec::Unreadable || is_too_large {
-        let reason = format!("object {} cannot be decoded: {}", object.id, object.limitations.join("; "));
-        return Err(Error::bad_option("object", reason));
+    let refuse = |reason| Error::bad_option("object", format!("object {} cannot be decoded: {reason}", object.id));
+    if entry.codec == Codec::Unreadable {
+        return Err(refuse(object.limitations.join("; ")));
+    }
+    // The read has not checked the size of an object that it only listed, or found damaged.
+    if entry.codec != Codec::Plain && !entry.codec.is_streamed() {
+        let size = object.decoded_size.unwrap_or(0);
+        limits.check(Limit::ImageBytes, size, "its decoded size").map_err(|fault| refuse(fault.message))?;
     }
     let checkpoints = Checkpoint::before(&entry.checkpoints, wanted).cloned().into_iter().collect();
     Ok(Step { stored: object.location.span(), codec: entry.codec, decoded_size: object.decoded_size, checkpoints })

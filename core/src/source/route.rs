@@ -67,8 +67,10 @@ pub fn descend(space: Space<'_>, steps: &[Step], meter: &Meter, visit: &mut dyn 
             descend(stream.space(), rest, meter, visit)
         }
         codec => {
+            let size = step.decoded_size.unwrap_or(0);
+            meter.charge(size)?;
             let (bytes, mut buffer) = (stored.read(stored.whole(), "the payload")?, Vec::new());
-            let decoded = codec.decode(&bytes, step.decoded_size.unwrap_or(0), &mut buffer)?;
+            let decoded = codec.decode(&bytes, size, &mut buffer)?;
             descend(Space::Memory(decoded), rest, meter, visit)
         }
     }
