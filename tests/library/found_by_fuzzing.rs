@@ -2,7 +2,8 @@
 
 use fatlens_core::frontend::{Analysis, Digest, Entry, Error, Inspection, Options, Report};
 
-use crate::support::{put, read, try_read};
+use crate::packages::zip_with;
+use crate::support::{position, put, read, try_read};
 
 const ZSTD: u64 = 0x8000;
 
@@ -58,4 +59,16 @@ fn assembly_that_ends_in_nuls_is_extracted_as_it_was_hashed() {
     assert_eq!(report.entries[0].object.sha256, Some(Digest::of(text)));
     assert_eq!(report.decoded(&report.entries[0], &vec![&file[..]]).unwrap(), text);
     assert_eq!(all_decoded(&report, &file).remove(0).unwrap(), text);
+}
+
+#[test]
+fn a_member_is_given_room_for_what_it_holds_and_not_for_what_it_claims() {
+    let text = [b".version 8.0\n.target sm_80\n".as_slice(), &b"// filler\n".repeat(30_000)].concat();
+    let mut file = zip_with(&[("k.ptx", &text)], zip::write::SimpleFileOptions::default().large_file(true));
+    let directory = position(&file, b"PK\x01\x02");
+    let size = directory + position(&file[directory..], &(text.len() as u64).to_le_bytes());
+    put(&mut file, size, &(1u64 << 60).to_le_bytes());
+    let report = read(&file);
+    assert_eq!(report.entries[0].object.decoded_size, Some(1 << 60));
+    assert!(report.decoded(&report.entries[0], &vec![&file[..]]).unwrap() == text);
 }

@@ -3,6 +3,9 @@
 use crate::fault::{Read, capacity, malformed};
 use crate::prelude::*;
 
+/// The room first made for bytes that may not come. It doubles while they do.
+const FIRST_GUESS: u64 = 64 << 10;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Span {
     pub offset: u64,
@@ -40,6 +43,11 @@ impl Span {
 pub trait Ranged {
     /// Fills as much of `buffer` as there are bytes for, and says how much.
     fn fill(&self, offset: u64, buffer: &mut [u8]) -> Read<usize>;
+
+    /// Whether there may be fewer bytes than were stated, so that no buffer may be sized by that.
+    fn may_end_early(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -112,9 +120,15 @@ impl<'a> Space<'a> {
         match self.clip(span) {
             Self::Memory(bytes) => Ok(bytes),
             Self::Ranged(source, window) => {
-                let room = room_for(buffer, window.size)?;
-                let filled = source.fill(window.offset, room)?;
-                Ok(&room[..filled])
+                let (mut filled, mut size) = (0, if source.may_end_early() { FIRST_GUESS } else { window.size });
+                loop {
+                    size = size.min(window.size);
+                    filled += source.fill(window.offset + filled as u64, &mut room_for(buffer, size)?[filled..])?;
+                    if (filled as u64) < size || size == window.size {
+                        return Ok(&buffer[..filled]);
+                    }
+                    size *= 2;
+                }
             }
         }
     }
@@ -143,6 +157,10 @@ impl Ranged for Space<'_> {
             }
             Self::Ranged(source, window) => source.fill(window.offset, &mut buffer[..window.size as usize]),
         }
+    }
+
+    fn may_end_early(&self) -> bool {
+        matches!(self, Self::Ranged(source, _) if source.may_end_early())
     }
 }
 

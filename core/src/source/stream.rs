@@ -154,4 +154,8 @@ impl Ranged for Stream<'_> {
         }
         Ok(filled)
     }
+
+    fn may_end_early(&self) -> bool {
+        true
+    }
 }
