@@ -17,6 +17,8 @@ pub enum Failure {
     /// The answer was printed, and fails a gate that was asked for.
     Gate(String),
     Output(io::Error),
+    /// The other end did not speak MCP.
+    Protocol(io::Error),
 }
 
 impl From<Error> for Failure {
@@ -49,11 +51,12 @@ impl Failure {
             Self::Gate(message) => print_message(message),
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Self::Output(error) => print_message(&format!("The output cannot be written: {error}.")),
+            Self::Protocol(error) => print_message(&format!("The MCP connection failed: {error}.")),
         };
         ExitCode::from(match self {
             Self::Gate(_) => 3,
             Self::Usage(_) | Self::Refused(Error { code: ErrorCode::InvalidRequest, .. }) => 2,
-            Self::Refused(_) | Self::Output(_) => 1,
+            Self::Refused(_) | Self::Output(_) | Self::Protocol(_) => 1,
         })
     }
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod exit;
+mod mcp;
 mod paint;
 mod read;
 

@@ -5,7 +5,7 @@ use std::io;
 use clap::Args;
 use fatlens_core::frontend::words::{counted, listed};
 use fatlens_core::frontend::{
-    Card, CheckResult, Driver, Error, Options, Report, Requirement, Selection, Verdict, json_list, summarise, to_json,
+    Card, CheckResult, Driver, Options, Report, Requirement, Selection, Verdict, json_list, summarise, to_json,
 };
 
 use crate::arguments::{Reading, named};
@@ -50,10 +50,7 @@ pub fn run(Arguments { mut gpus, driver, require, all, members, json, mut readin
         |path: &mut std::path::PathBuf| !path.exists() && path.to_str().is_some_and(|name| Card::parse(name).is_ok());
     let first_path = reading.paths.len().min(1);
     gpus.extend(reading.paths.extract_if(first_path.., is_card).map(|name| name.to_string_lossy().into_owned()));
-    let parse = |name: &String| {
-        Card::parse(name)
-            .map_err(|unknown| Error::bad_option("--gpu", &unknown).with("nearest", unknown.nearest.join(", ")))
-    };
+    let parse = |name: &String| Card::parse(name).map_err(|unknown| unknown.into_error("--gpu"));
     let cards: Vec<Card> = gpus.iter().map(parse).collect::<Result<_, _>>()?;
 
     let report =

@@ -3,10 +3,12 @@
 mod api;
 mod check;
 mod code;
+mod completions;
 mod descriptor;
 mod diff;
 mod extract;
 mod list;
+mod mcp;
 mod occupancy;
 mod ops;
 mod overview;
@@ -75,6 +77,12 @@ enum Command {
     /// Print the JSON Schema of a report
     #[command(after_help = schema::EXAMPLES)]
     Schema,
+    /// Serve an assistant over the Model Context Protocol, on standard input and output
+    #[command(after_help = mcp::EXAMPLES)]
+    Mcp(mcp::Arguments),
+    /// Print the script that completes commands and options in a shell
+    #[command(after_help = completions::EXAMPLES)]
+    Completions(completions::Arguments),
 }
 
 impl CommandLine {
@@ -95,6 +103,8 @@ impl CommandLine {
             Some(Command::Extract(arguments)) => extract::run(arguments),
             Some(Command::Report(arguments)) => report::run(arguments),
             Some(Command::Schema) => schema::run(),
+            Some(Command::Mcp(arguments)) => mcp::run(arguments),
+            Some(Command::Completions(arguments)) => completions::run(arguments),
         }
     }
 }

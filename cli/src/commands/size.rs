@@ -5,10 +5,8 @@ use std::io;
 use clap::Args;
 use fatlens_core::frontend::words::{counted, grouped};
 use fatlens_core::frontend::{
-    Analysis, Cell, Coverage, Duplicate, Grouping, Ledger, LedgerRow, Measure, Options, Savings, Selection, SizeRow,
-    SizeScope, SizeTree, WhatIf, to_json,
+    Cell, Duplicate, Grouping, Ledger, LedgerRow, Measure, Savings, SizeAnswer, SizeQuestion, WhatIf, to_json,
 };
-use serde::Serialize;
 
 use crate::arguments::{Reading, named};
 use crate::exit::Done;
@@ -52,46 +50,18 @@ pub struct Arguments {
     reading: Reading,
 }
 
-#[derive(Serialize)]
-struct Answer {
-    total_bytes: Option<u64>,
-    by: Grouping,
-    coverage: Coverage,
-    /// Before `--limit`.
-    row_count: usize,
-    rows: Vec<SizeRow>,
-    what_if: Option<Savings>,
-    duplicates: Option<Vec<Duplicate>>,
-    ledgers: Option<Vec<Ledger>>,
-}
-
 pub fn run(arguments: Arguments) -> Done {
     let Arguments { by, members, duplicates, ledger, drop, compress, estimate, limit, json, reading } = arguments;
-    // A verdict depends on which units have kernels.
-    let analysis = if duplicates || !drop.is_empty() { Analysis::Kernels } else { by.analysis() };
-    let selection = Selection { members: members.into_iter().collect(), ..Selection::default() };
-    let opened = reading.open(Options { analysis, selection: selection.clone(), ..Options::default() })?;
-    let (report, limit) = (opened.report, limit.unwrap_or(usize::MAX));
-    let scope = SizeScope::new(report, &selection);
-    let change = (compress || !drop.is_empty()).then_some(WhatIf { drop, compress, estimate });
-    let tree = scope.tree(by, &opened.files)?;
-    let rows = tree.rows();
-    let duplicates = duplicates.then(|| scope.duplicates(&opened.files)).transpose()?;
-    let answer = Answer {
-        total_bytes: tree.total_bytes,
-        by,
-        coverage: report.coverage(),
-        row_count: rows.len(),
-        rows: rows.into_iter().take(limit).collect(),
-        what_if: change.map(|change| scope.what_if(&change, &opened.files)).transpose()?,
-        duplicates: duplicates.map(|all| all.into_iter().take(limit).collect()),
-        ledgers: ledger.then(|| report.ledgers()),
-    };
-    let printed = if json { output::json([to_json(&answer), "\n".into()]) } else { print(&tree, &answer) };
-    reading.conclude(report, printed)
+    let (change, window) = (WhatIf { drop, compress, estimate }, 0..limit.unwrap_or(usize::MAX));
+    let question = SizeQuestion { by, members, duplicates, ledger, change, window };
+    let opened = reading.open(question.options())?;
+    let answer = question.answer(opened.report, &opened.files)?;
+    let printed = if json { output::json([to_json(&answer), "\n".into()]) } else { print(&answer) };
+    reading.conclude(opened.report, printed)
 }
 
-fn print(tree: &SizeTree, answer: &Answer) -> io::Result<()> {
+fn print(answer: &SizeAnswer) -> io::Result<()> {
+    let tree = &answer.tree;
     let mut screen = Screen::new();
     screen.paragraph(style::STRONG, "", &tree.sentence)?;
     screen.end_line()?;

@@ -26,10 +26,12 @@ impl Effort {
     }
 
     pub fn open_files(&self, files: Files, options: Options) -> Result<Opened, Error> {
-        let options = Options { limits: self.limits(), ..options };
-        let session = Session::new(files.inputs(), files.folder.clone(), options);
-        let report = threads::run_to_end(session, &files, self.threads()).finish()?;
-        Ok(Opened { report: Box::leak(Box::new(report)), files })
+        Ok(Opened { report: Box::leak(Box::new(self.read_files(&files, options)?)), files })
+    }
+
+    pub fn read_files(&self, files: &Files, options: Options) -> Result<Report, Error> {
+        let session = Session::new(files.inputs(), files.folder.clone(), Options { limits: self.limits(), ..options });
+        threads::run_to_end(session, files, self.threads()).finish()
     }
 }
 

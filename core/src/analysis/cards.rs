@@ -3,6 +3,7 @@
 use core::fmt;
 
 use super::products::GENERATIONS;
+use crate::error::Error;
 use crate::prelude::*;
 use crate::target::{Gfx, Sm, Target, Vendor};
 
@@ -36,6 +37,13 @@ pub struct UnknownCard {
     /// Whether it fits several different GPUs, or else none.
     pub is_ambiguous: bool,
     pub nearest: Vec<String>,
+}
+
+impl UnknownCard {
+    /// As the error of the `option` that named it.
+    pub fn into_error(self, option: &str) -> Error {
+        Error::bad_option(option, &self).with("nearest", self.nearest.join(", "))
+    }
 }
 
 /// Thor was sm_101 before it was sm_110, and is no member of the 10.x family.

@@ -15,6 +15,8 @@ pub struct Options {
     pub expected_digest: Option<Digest>,
     /// Keeps all PTX in memory, for a report that holds it.
     pub keep_ptx_text: bool,
+    /// The read fails once it keeps more text than this.
+    pub most_text_bytes: Option<u64>,
 }
 
 impl Options {

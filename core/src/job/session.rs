@@ -23,6 +23,7 @@ pub struct Session {
     total_bytes: u64,
     done_bytes: u64,
     decoded_bytes: u64,
+    text_bytes: u64,
     error: Option<Error>,
 }
 
@@ -73,6 +74,7 @@ impl Session {
             total_bytes,
             done_bytes: 0,
             decoded_bytes: 0,
+            text_bytes: 0,
             error: None,
         };
         match (inputs.as_slice(), folder) {
@@ -141,6 +143,8 @@ impl Session {
         }
         self.done_bytes += outcome.progress;
         self.decoded_bytes = self.decoded_bytes.saturating_add(outcome.decoded_bytes);
+        self.text_bytes +=
+            outcome.entries.iter().flat_map(|entry| &entry.text).map(|text| text.len() as u64).sum::<u64>();
         self.waiting.extend(outcome.jobs);
         outcome.units.into_iter().for_each(|unit| self.store.add_unit(unit));
         outcome.entries.into_iter().for_each(|entry| self.store.add_entry(entry));
@@ -148,6 +152,11 @@ impl Session {
         if let Err(fault) = self.check_totals() {
             let message = format!("This is too large: {}. The command can raise that limit with --max.", fault.message);
             self.fail(Error::new(ErrorCode::Capacity, message).with("reason", fault.message));
+        }
+        if let Some(most) = self.options.most_text_bytes.filter(|&most| self.text_bytes > most) {
+            let reason = format!("its PTX is past the `--keep-bytes` limit of {most}");
+            let message = format!("The report cannot be kept: {reason}. Choose fewer targets, or raise that limit.");
+            self.fail(Error::new(ErrorCode::Capacity, message).with("reason", reason));
         }
     }
 

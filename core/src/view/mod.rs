@@ -13,6 +13,7 @@ mod overview;
 mod query;
 mod short_names;
 mod table;
+mod text_page;
 
 use hashbrown::HashMap;
 use once_cell::race::OnceBox;
@@ -31,6 +32,7 @@ pub(crate) use query::is_called;
 pub use query::{Collection, Query, Sort};
 pub(crate) use short_names::{shorten, without_signature};
 pub use table::{RowOrder, Table, TableRow};
+pub use text_page::TextPage;
 
 /// What views work out from all of a report's rows, kept until those change.
 #[derive(Default)]

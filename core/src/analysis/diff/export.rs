@@ -33,6 +33,11 @@ struct JsonRow<'a> {
 
 impl Diff {
     pub fn json<'a>(&'a self, reports: Sides<&'a Report>) -> Chunks<'a> {
+        self.json_page(reports, 0..usize::MAX)
+    }
+
+    /// The same with only the rows in `window`.
+    pub fn json_page<'a>(&'a self, reports: Sides<&'a Report>, window: core::ops::Range<usize>) -> Chunks<'a> {
         let names = |targets: &BTreeSet<Target>| to_json(&targets.iter().map(Target::to_string).collect::<Vec<_>>());
         let head = format!(
             "{{\"artifacts\":{},\n\"coverage\":{},\n\"limitations\":{},\n\"targets_lost\":{},\n\"targets_gained\":{},\n\
@@ -46,7 +51,7 @@ impl Diff {
             self.unchanged,
             self.rows.len(),
         );
-        let rows = self.rows.iter().filter_map(move |row| {
+        let rows = self.rows.iter().take(window.end).skip(window.start).filter_map(move |row| {
             let (kernels, (found, _)) = (row.kernels(reports), row.newest(reports)?);
             let Sides { before, after } = kernels.map(|found| found.map(|found| found.row()));
             Some(to_json(&JsonRow {

@@ -1,5 +1,6 @@
 //! Why is it so big? A ledger of every byte, its totals by group, and what a change would save.
 
+mod answer;
 mod costs;
 mod duplicates;
 mod estimate;
@@ -11,6 +12,7 @@ mod tree;
 mod treemap;
 mod what_if;
 
+pub use answer::{SizeAnswer, SizeQuestion};
 pub use duplicates::{Duplicate, Repeated};
 pub use ledger::{ByteRole, Ledger, LedgerRow};
 pub use tree::{SizeMeasure, SizeRow, SizeTree, SizeView, Sizes};

@@ -1,0 +1,101 @@
+//! The PTX text that a report holds, a page at a time.
+
+use super::{Collection, Query};
+use crate::error::Error;
+use crate::prelude::*;
+use crate::report::rows::{Encoding, lossless_text};
+use crate::report::{Analysis, Coverage, Digest, Entry, Id, Inspection, ObjectKind, Report};
+use crate::source::Span;
+use crate::words::{counted, listed};
+
+/// A message that asks for a choice names this many ids.
+const IDS_NAMED: usize = 8;
+
+#[derive(Debug, Serialize)]
+pub struct TextPage {
+    pub object_id: Id,
+    /// If the text is one kernel's and not the whole module.
+    pub kernel_id: Option<Id>,
+    pub inspection: Inspection,
+    /// Of the whole module.
+    pub sha256: Option<Digest>,
+    /// Bytes of the module or the kernel, in which the offsets count too.
+    pub total: usize,
+    pub offset: usize,
+    /// Null on the last page.
+    pub next_offset: Option<usize>,
+    pub coverage: Coverage,
+    /// As in a PTX artifact.
+    pub encoding: Option<Encoding>,
+    pub text: String,
+}
+
+/// A module, or a kernel in it.
+struct Subject<'a> {
+    entry: &'a Entry,
+    kernel_id: Option<Id>,
+    span: Span,
+}
+
+impl Report {
+    /// Of the one PTX module or kernel that `query` selects. Its offset and limit are bytes, and a page is moved or
+    /// cut so that it splits no character.
+    pub fn text_page(&self, query: &Query) -> Result<TextPage, Error> {
+        let Subject { entry, kernel_id, span } = self.text_subject(query)?;
+        let object = &entry.object;
+        let module = entry.text.as_ref().ok_or_else(|| {
+            let why = match object.inspection {
+                Inspection::NotSelected => "it was not among the targets that were read".into(),
+                _ if object.inspection.is_gap() => object.limitations.join("; "),
+                _ => "the report was saved without it. Read the binary, or save it with --ptx-text".into(),
+            };
+            Error::bad_option("view", format!("there is no text of object {}: {why}", object.id))
+        })?;
+        let bytes = span.clipped(module.len() as u64).of(module).unwrap_or_default();
+        let (start, limit) = (query.offset.min(bytes.len()), query.limit.unwrap_or(usize::MAX));
+        let (start, end) = match str::from_utf8(bytes) {
+            Ok(text) => {
+                let start = text.floor_char_boundary(start);
+                // At least one character, or a reader would never get further.
+                let least = text.ceil_char_boundary(start + limit.min(1));
+                (start, text.floor_char_boundary(start.saturating_add(limit)).max(least))
+            }
+            Err(_) => (start, start.saturating_add(limit).min(bytes.len())),
+        };
+        let (text, encoding) = lossless_text(&bytes[start..end]);
+        Ok(TextPage {
+            object_id: object.id.clone(),
+            kernel_id,
+            inspection: object.inspection,
+            sha256: object.sha256,
+            total: bytes.len(),
+            offset: start,
+            next_offset: (end < bytes.len()).then_some(end),
+            coverage: self.coverage(),
+            encoding,
+            text: text.into_owned(),
+        })
+    }
+
+    fn text_subject(&self, query: &Query) -> Result<Subject<'_>, Error> {
+        if self.analysis == Analysis::Inventory {
+            return Err(Error::bad_option("analysis", "an inventory reads no PTX. Read the file again with `kernels`"));
+        }
+        let mut query = Query { collection: Collection::Objects, ..query.clone() };
+        query.selection.kinds = vec![ObjectKind::Ptx];
+        let whole = |entry| Subject { entry, kernel_id: None, span: Span::new(0, u64::MAX) };
+        let mut subjects: Vec<Subject<'_>> = query.objects(self).into_iter().map(whole).collect();
+        if !query.names.is_empty() || (subjects.is_empty() && !query.ids.is_empty()) {
+            let kernels = query.kernels(self).into_iter();
+            subjects = kernels
+                .map(|found| Subject { entry: found.entry, kernel_id: Some(found.id()), span: found.kernel.place.span })
+                .collect();
+        }
+        if subjects.len() > 1 {
+            let ids = subjects.iter().take(IDS_NAMED).map(|one| one.kernel_id.as_ref().unwrap_or(&one.entry.object.id));
+            let (count, ids) = (counted(subjects.len() as u64, "PTX text"), listed(ids));
+            return Err(Error::bad_option("view", format!("{count} match, among them {ids}. Choose one by its id")));
+        }
+        subjects.pop().ok_or_else(|| Error::bad_option("view", "no PTX module or kernel matches"))
+    }
+}

@@ -1,0 +1,200 @@
+//! `fatlens mcp`, through the protocol's own client. The samples' figures are those of their README.
+
+use rmcp::model::CallToolRequestParams;
+use rmcp::service::RunningService;
+use rmcp::transport::TokioChildProcess;
+use rmcp::{RoleClient, ServiceExt};
+use serde_json::{Value, json};
+
+use crate::build::fatbin::{ZSTD, ptx_and_cubin};
+use crate::build::ptx::Ptx;
+use crate::harness::*;
+
+const INSPECT: &str = "inspect_gpu_code_objects";
+const VIEW: &str = "inspect_analysis_view";
+
+struct Client(RunningService<RoleClient, ()>);
+
+impl Client {
+    async fn start(options: &[&str]) -> Self {
+        let server = tokio::process::Command::from(command(&[&["mcp"], options].concat()));
+        Self(().serve(TokioChildProcess::new(server).unwrap()).await.unwrap())
+    }
+
+    async fn call(&self, tool: &'static str, arguments: Value) -> Result<Value, Value> {
+        let request = CallToolRequestParams::new(tool).with_arguments(arguments.as_object().unwrap().clone());
+        let result = self.0.call_tool(request).await.unwrap();
+        let value = result.structured_content.unwrap();
+        assert_eq!(result.content[0].as_text().unwrap().text, value.to_string());
+        if result.is_error == Some(true) { Err(value) } else { Ok(value) }
+    }
+
+    async fn keep(&self, input: &Input) -> Value {
+        self.call(INSPECT, json!({"path": input.path, "analysis": "kernels"})).await.unwrap()["report_id"].take()
+    }
+
+    async fn view(&self, id: &Value, view: Value) -> Result<Value, Value> {
+        self.call(VIEW, json!({"report_id": id, "view": view})).await
+    }
+}
+
+#[tokio::test]
+async fn the_tools_describe_their_arguments_and_only_read() {
+    let tools = json!(Client::start(&[]).await.0.list_all_tools().await.unwrap());
+    let names = [INSPECT, VIEW, "check_gpu_compatibility", "measure_gpu_code_size", "diff_gpu_code"];
+    assert_eq!(column(&tools, "name"), json!(names));
+    let arguments = json!({"path": {}, "analysis": {"default": "inventory"}, "targets": {}, "view": {}});
+    assert_has(&tools[0]["inputSchema"], json!({"type": "object", "required": ["path"], "properties": arguments}));
+    rows(&tools).iter().for_each(|tool| assert_eq!(tool["annotations"]["readOnlyHint"], true));
+}
+
+#[tokio::test]
+async fn a_file_gives_an_inventory_unless_kernels_are_asked_for() {
+    let (client, path) = (Client::start(&[]).await, Input::sample("nvidia/before.so").path);
+    let inventory = client.call(INSPECT, json!({"path": path})).await.unwrap();
+    let targets = ["sm_75", "sm_80", "sm_90"].map(|target| json!({"row": {"target": target}}));
+    assert_has(&inventory, json!({"summary": {"targets": targets, "coverage": {"payloads": "not-requested"}}}));
+    let kernels = client.view(&inventory["report_id"], json!({"collection": "kernels"})).await.unwrap();
+    assert_mentions(&kernels["note"], &["analysis `kernels`"]);
+
+    let view = json!({"collection": "kernels", "sort": ["-registers"], "fields": ["name", "registers"], "limit": 1});
+    let request = json!({"path": path, "analysis": "kernels", "targets": ["sm_80"], "view": view});
+    let page = client.call(INSPECT, request).await.unwrap();
+    assert_has(&page, json!({"total": 3, "rows": [{"name": "mirror", "registers": {"physical": 48}}]}));
+    assert!(page["report_id"].is_string() && page["rows"][0].get("parameters").is_none());
+}
+
+#[tokio::test]
+async fn pages_have_32_rows_and_are_the_commands_rows_once_the_file_is_gone() {
+    let (client, input) = (Client::start(&[]).await, Input::new(Input::sample("nvidia/libdemo.so").bytes()));
+    let (id, expected) = (client.keep(&input).await, input.run("kernels --json").json());
+    drop(input);
+    let first = client.view(&id, json!({"collection": "kernels"})).await.unwrap();
+    let second = client.view(&id, json!({"collection": "kernels", "offset": 32})).await.unwrap();
+    assert_eq!((rows(&first["rows"]).len(), &first["total"]), (32, &json!(41)));
+    assert_eq!([rows(&first["rows"]), rows(&second["rows"])].concat(), rows(&expected["rows"]));
+}
+
+#[tokio::test]
+async fn ptx_is_paged_between_characters_once_the_file_is_gone() {
+    let text = Ptx { body: "// größer → 😀\n", ..Ptx::default() }.text();
+    let client = Client::start(&[]).await;
+    let id = client.keep(&Input::new(&text)).await;
+    for limit in [1, 3, 50] {
+        let (mut joined, mut offset) = (String::new(), json!(0));
+        while !offset.is_null() {
+            let mut page =
+                client.view(&id, json!({"collection": "ptx", "offset": offset, "limit": limit})).await.unwrap();
+            assert_has(
+                &page,
+                json!({"offset": offset, "total": text.len(), "sha256": sha256(&text), "encoding": null}),
+            );
+            joined += page["text"].as_str().unwrap();
+            offset = page["next_offset"].take();
+        }
+        assert_eq!(joined, text);
+    }
+    let inside = json!({"collection": "ptx", "offset": text.find('😀').unwrap() + 2, "limit": 4});
+    assert_eq!(client.view(&id, inside).await.unwrap()["text"], "😀");
+    for filter in [json!({"collection": "ptx", "names": ["kernel"]}), json!({"collection": "ptx", "ids": ["0.0.0"]})] {
+        assert_eq!(client.view(&id, filter).await.unwrap()["text"], text[text.find(".entry").unwrap()..].trim_end());
+    }
+}
+
+#[tokio::test]
+async fn a_choice_of_ptx_is_asked_for_and_not_made() {
+    let client = Client::start(&[]).await;
+    let id = client.keep(&Input::sample("nvidia/features_zstd.fatbin")).await;
+    let error = client.view(&id, json!({"collection": "ptx"})).await.unwrap_err();
+    assert_mentions(&error["message"], &["2 PTX texts match"]);
+    let page = client.view(&id, json!({"collection": "ptx", "targets": ["sm_120"]})).await.unwrap();
+    assert_mentions(&page["text"], &[".target sm_120"]);
+}
+
+#[tokio::test]
+async fn an_inline_report_is_validated_and_paged() {
+    let (client, input) = (Client::start(&[]).await, Input::new(ptx_and_cubin(ZSTD)));
+    let (saved, ptx) = (input.run("report --ptx-text").text(), json!({"collection": "ptx"}));
+    let mut report: Value = serde_json::from_str(&saved).unwrap();
+    for inline in [json!(saved), report.clone()] {
+        let page = client.call(VIEW, json!({"report": inline, "view": ptx})).await.unwrap();
+        assert_eq!(page["text"], Ptx::default().text());
+        let targets = client.view(&page["report_id"], json!({"collection": "targets"})).await.unwrap();
+        assert_eq!(column(&targets["rows"], "target"), json!(["sm_80", "sm_90"]));
+    }
+    report["ptx_artifacts"][0]["text"] = "changed".into();
+    let error = client.call(VIEW, json!({"report": report})).await.unwrap_err();
+    assert_has(&error, json!({"code": "invalid_request", "details": {"field": "ptx_artifacts[0].text"}}));
+    let without = client.call(VIEW, json!({"report": input.run("report").json(), "view": ptx})).await.unwrap_err();
+    assert_mentions(&without["message"], &["--ptx-text"]);
+}
+
+#[tokio::test]
+async fn the_least_recently_used_report_goes_first() {
+    // The bytes hold two modules of this size, and not three.
+    let module = Input::new(Ptx { body: &" ".repeat(40_000), ..Ptx::default() }.text());
+    for bound in [["--keep-reports", "2"], ["--keep-bytes", "100000"]] {
+        let client = Client::start(&bound).await;
+        let (first, second) = (client.keep(&module).await, client.keep(&module).await);
+        client.view(&first, json!({})).await.unwrap();
+        client.keep(&module).await;
+        client.view(&first, json!({})).await.unwrap();
+        let error = client.view(&second, json!({})).await.unwrap_err();
+        assert_has(&error, json!({"code": "invalid_request", "details": {"option": "report_id"}}));
+    }
+    for bytes in ["30000", "41000"] {
+        let client = Client::start(&["--keep-bytes", bytes]).await;
+        let error = client.call(INSPECT, json!({"path": module.path, "analysis": "kernels"})).await.unwrap_err();
+        assert_eq!(error["code"], "capacity");
+        assert_mentions(&error["message"], &["--keep-bytes"]);
+    }
+}
+
+#[tokio::test]
+async fn errors_have_the_commands_codes_and_a_bad_argument_is_found_before_the_file() {
+    let (client, picture) = (Client::start(&[]).await, Input::new(b"\xff\xd8\xff\xe0"));
+    for (path, code) in [(&*picture.path, "unsupported_target"), ("absent", "target_unavailable")] {
+        assert_eq!(client.call(INSPECT, json!({"path": path})).await.unwrap_err()["code"], code);
+    }
+    if cfg!(unix) {
+        let error = client.call(INSPECT, json!({"path": "/dev/stdin"})).await.unwrap_err();
+        assert_mentions(&error["message"], &["neither a file nor a folder"]);
+    }
+    let with_view = |view| json!({"path": "absent", "view": view});
+    for (tool, arguments, option) in [
+        (INSPECT, json!({}), "arguments"),
+        (INSPECT, json!({"path": "absent", "analysis": "all"}), "analysis"),
+        (INSPECT, json!({"path": "absent", "target": "sm_90"}), "target"),
+        (INSPECT, with_view(json!({"collection": "kernels", "sort": ["colour"]})), "sort"),
+        (INSPECT, with_view(json!({"collection": "kernels", "limit": 1001})), "limit"),
+        (INSPECT, with_view(json!({"collection": "kernels", "offset": -1})), "view.offset"),
+        (INSPECT, with_view(json!({"names": ["gemm"]})), "view.collection"),
+        (VIEW, json!({}), "report_id"),
+        ("check_gpu_compatibility", json!({"path": "absent", "gpus": ["h1000"]}), "gpus"),
+        ("check_gpu_compatibility", json!({"path": "absent", "gpus": ["h100"], "driver": "new"}), "driver"),
+    ] {
+        let error = client.call(tool, arguments).await.unwrap_err();
+        assert_has(&error, json!({"code": "invalid_request", "details": {"option": option}}));
+    }
+    assert!(client.0.call_tool(CallToolRequestParams::new("absent")).await.is_err());
+}
+
+#[tokio::test]
+async fn check_size_and_diff_answer_as_the_commands_do() {
+    let client = Client::start(&[]).await;
+    let [before, after] = ["nvidia/before.so", "nvidia/after.so"].map(Input::sample);
+
+    let request = json!({"path": after.path, "gpus": ["T4", "A100", "RTX 5090"]});
+    let check = client.call("check_gpu_compatibility", request).await.unwrap();
+    assert_eq!(column(&check["results"], "verdict"), json!(["none", "native", "jit"]));
+    assert_eq!(column(&check["results"], "missing_kernel_count"), json!([3, 0, 0]));
+
+    let size = client.call("measure_gpu_code_size", json!({"path": before.path, "drop": ["sm_75"]})).await.unwrap();
+    assert_eq!(size["total_bytes"], before.bytes().len());
+    assert_has(&size, before.run("size --drop sm_75 --json").json());
+
+    let whole = after.run(&format!("diff --json {}", before.path)).json();
+    let request = json!({"old": before.path, "new": after.path, "offset": 1, "limit": 2});
+    let diff = client.call("diff_gpu_code", request).await.unwrap();
+    assert_has(&diff, json!({"targets_lost": ["sm_75"], "total": whole["total"], "rows": rows(&whole["rows"])[1..3]}));
+}
