@@ -8,15 +8,19 @@
 //! assert_eq!((kernel.name(), kernel.target()), ("scale", Some("sm_80")));
 //! # Ok::<(), fatlens_core::Error>(())
 //! ```
+//!
+//! To read a file on disk, implement [`Source`] for it, as `examples/list_kernels.rs` does.
 #![no_std]
 
 extern crate alloc;
 
 mod amd;
 mod analysis;
+#[warn(missing_docs)]
 mod api;
 mod ascend;
 mod container;
+#[warn(missing_docs)]
 mod error;
 mod fault;
 #[doc(hidden)]
@@ -27,6 +31,7 @@ mod listing;
 mod nvidia;
 mod prelude;
 mod report;
+mod room;
 mod runtime;
 mod source;
 mod target;

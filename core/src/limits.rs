@@ -8,6 +8,7 @@ const GIB: u64 = 1 << 30;
 /// Ceilings on time and memory. Passing one marks a row `capacity`, or fails the read with that code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[warn(missing_docs)]
 pub struct Limits {
     /// Decoded size of one image or compressed bundle, which is held in memory. The largest seen is 149 MB.
     pub image_bytes: u64,
@@ -33,6 +34,10 @@ pub struct Limits {
     pub name_bytes: u64,
     /// Nesting of MessagePack or YAML metadata. Compilers write 6 levels.
     pub metadata_depth: u64,
+    /// Memory for the kernels, parameters, symbols and other records of one image, or the paths of one archive.
+    pub table_bytes: u64,
+    /// Memory for the rows of the whole report. The largest libraries take under 100 MB.
+    pub report_bytes: u64,
 }
 
 impl Default for Limits {
@@ -50,6 +55,8 @@ impl Default for Limits {
             parameters: 32_768,
             name_bytes: 65_536,
             metadata_depth: 32,
+            table_bytes: 256 * MIB,
+            report_bytes: GIB,
         }
     }
 }
@@ -58,7 +65,7 @@ named_enum! {
     /// The name of one of the [`Limits`], as messages and options spell it.
     pub enum Limit {
         ImageBytes, MemberBytes, TotalBytes, Expansion, Nesting, Sections, Entries, Objects, Kernels, Parameters,
-        NameBytes, MetadataDepth,
+        NameBytes, MetadataDepth, TableBytes, ReportBytes,
     }
 }
 
@@ -77,6 +84,8 @@ impl Limit {
             Self::Parameters => &mut limits.parameters,
             Self::NameBytes => &mut limits.name_bytes,
             Self::MetadataDepth => &mut limits.metadata_depth,
+            Self::TableBytes => &mut limits.table_bytes,
+            Self::ReportBytes => &mut limits.report_bytes,
         }
     }
 }

@@ -1,13 +1,16 @@
 //! `generate-inputs WHAT COUNT FILE` writes a valid input with that many of one thing.
+//! `generate-inputs bombs BYTES FOLDER` writes each bomb.
 
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../command/build/mod.rs"]
 mod build;
 
+use std::path::Path;
 use std::{env, fs};
 
 use anyhow::{Result, bail};
 
+use crate::build::bombs::BOMBS;
 use crate::build::cubin::Cubin;
 use crate::build::elf::{Elf, PROGBITS, Section, Symbol, SymbolKind};
 use crate::build::fatbin::{Entry, fatbin};
@@ -21,6 +24,11 @@ fn main() -> Result<()> {
         "units" => {
             let unit = fatbin(&[Entry::cubin(90, Cubin::default().bytes())]);
             Elf::host([Section::new(".nv_fatbin", PROGBITS, unit.repeat(count))]).bytes()
+        }
+        "bombs" => {
+            return Ok(BOMBS
+                .iter()
+                .try_for_each(|bomb| fs::write(Path::new(file).join(bomb.name), (bomb.build)(count)))?);
         }
         "kernels" => cubin_with_kernels(count),
         "sections" => Cubin { filler_sections: count, ..Cubin::default() }.bytes(),

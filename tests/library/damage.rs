@@ -1,12 +1,14 @@
 //! Seeded damage to every sample: nothing panics, the report holds together, and sound units keep their rows.
 
+use std::io::Write;
+
 use fastrand::Rng;
 use fatlens_core::frontend::{
     Card, Id, KernelDetail, Link, Listing, OperationFilter, Options, Overview, Report, Span, View,
 };
 
 use crate::packages::{gzip, tar, zip, zstd};
-use crate::support::{read, sample, try_read};
+use crate::support::{figures, limitations, read, sample, try_read};
 
 /// More can be asked for with `FATLENS_DAMAGE_ROUNDS`.
 fn rounds() -> usize {
@@ -64,6 +66,12 @@ fn examine(report: &Report, bytes: &[u8]) {
     let reopened = try_read(json.as_bytes(), Options::for_report()).unwrap_or_else(|error| panic!("{error}"));
     assert!(reopened.json(true).collect::<String>() == json, "saving and opening changes the report");
     assert!(!Overview::of(report).sentence.is_empty());
+    let ledgers = report.ledgers();
+    assert_eq!(ledgers[0].total_bytes, bytes.len() as u64);
+    for ledger in ledgers {
+        let end = ledger.rows.iter().try_fold(0, |end, row| (row.offset == end).then(|| end + row.size));
+        assert_eq!(end, Some(ledger.total_bytes), "the rows of a ledger leave a gap or overlap");
+    }
     report.compatibility("h100", "550");
     report.check(&Card::parse("gfx942").unwrap(), None);
     report.kernels().for_each(|kernel| assert!(KernelDetail::of(report, &kernel.id()).is_some()));
@@ -98,6 +106,49 @@ fn damaged_files_give_a_valid_report_or_an_error() {
         }
     }
     assert_eq!(failures, [""; 0]);
+}
+
+/// A file is read by ranges. The same bytes in a gzip stream are decoded into memory, and read there.
+#[test]
+fn damaged_files_read_the_same_by_ranges_and_in_memory() {
+    let described = |report: Report| {
+        let objects = report.entries.iter().map(|entry| &entry.object).filter(|object| !object.kind.is_container());
+        let objects =
+            objects.map(|object| (object.kind, object.location.span(), object.inspection, object.limitations.clone()));
+        (objects.collect::<Vec<_>>(), figures(&report), report.coverage())
+    };
+    let mut compared = 0;
+    for (name, sound) in inputs().into_iter().filter(|(name, _)| name.contains('/')) {
+        for seed in 0..rounds() as u64 / 2 {
+            let mut bytes = sound.clone();
+            damage(&mut bytes, &mut Rng::with_seed(seed << 40 | sound.len() as u64));
+            let Ok(ranged) = try_read(&bytes, Options::default()) else { continue };
+            let mut stream = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
+            stream.write_all(&bytes).unwrap();
+            let in_memory = try_read(&stream.finish().unwrap(), Options::default()).unwrap();
+            assert_eq!(described(ranged), described(in_memory), "{name}, seed {seed}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 200);
+}
+
+#[test]
+fn a_cut_library_keeps_the_kernels_before_the_cut_and_says_that_it_is_cut() {
+    for name in ["nvidia/libdemo.so", "nvidia/libdemo.a", "nvidia/windows.dll", "amd/libtwo.so", "amd/libtwo-zstd.so"] {
+        let sound = sample(name);
+        let whole = read(&sound);
+        let last = &whole.units.last().unwrap().location;
+        let member = last.container_id.as_ref().map_or(0, |id| whole.entry(id).unwrap().object.location.offset);
+        let cut = read(&sound[..(member + last.offset + last.size / 2) as usize]);
+        let before = whole.kernels().take_while(|found| !whole.units.last().unwrap().id.covers(&found.id())).count();
+        assert!(before > 0 && figures(&cut).starts_with(&figures(&whole)[..before]), "{name}");
+        assert!(
+            cut.coverage().is_partial() && limitations(&cut).contains("cut short"),
+            "{name}: {}",
+            limitations(&cut)
+        );
+    }
 }
 
 #[test]

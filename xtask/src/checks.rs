@@ -14,7 +14,7 @@ pub fn all(shell: &Shell) -> Result<()> {
     cmd!(wasm, "cargo build --locked --package fatlens-core --target {WASM_TARGET} --profile wasm").run()?;
     dist::build(shell, Finish::Optimised)?;
     cmd!(shell, "cargo test --locked --workspace").env("FATLENS_CHROMIUM", browser).run()?;
-    Ok(())
+    crate::installs::check(shell)
 }
 
 pub fn lint(shell: &Shell) -> Result<()> {
@@ -22,6 +22,7 @@ pub fn lint(shell: &Shell) -> Result<()> {
     lint_scripts(shell)?;
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     lint_fuzz_targets(shell)?;
+    cmd!(shell, "cargo doc --locked --no-deps --package fatlens-core").env("RUSTDOCFLAGS", "-D warnings").run()?;
     let wasm = setup::wasm_compiler(shell)?;
     let packages = ["--package", "fatlens-web", "--package", "fatlens-worker", "--package", "fatlens-unpacker"];
     cmd!(wasm, "cargo clippy --locked {packages...} --all-targets --target {WASM_TARGET} -- -D warnings").run()?;

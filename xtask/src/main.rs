@@ -7,6 +7,7 @@ mod corpus;
 mod dist;
 mod fuzz;
 mod inline;
+mod installs;
 mod serve;
 mod setup;
 
@@ -38,6 +39,8 @@ enum Task {
     },
     /// Check formatting and lints, for the host, wasm and the start-up scripts
     Lint,
+    /// Install the command from git and from its packaged crates, and try both
+    Installs,
     /// Run everything that CI runs
     Test,
     /// Fuzz the parsers, starting from the samples (needs a C++ compiler)
@@ -60,6 +63,7 @@ fn main() -> anyhow::Result<()> {
         Task::Dist { dev } => dist::build(&shell, finish(dev)).map(drop),
         Task::Serve { dev, port } => serve::forever(&dist::build(&shell, finish(dev))?, port),
         Task::Lint => checks::lint(&shell),
+        Task::Installs => installs::check(&shell),
         Task::Test => checks::all(&shell),
         Task::Fuzz(options) => fuzz::run(&shell, &options),
         Task::Bench(options) => bench::run(&shell, &options),

@@ -3,6 +3,8 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::SystemTime;
 
 use fatlens_core::frontend::{Error, ErrorCode, Input, Inputs, Limit, Limits, ReadError, Source};
 use positioned_io::ReadAt;
@@ -21,14 +23,30 @@ struct Found {
 
 enum Content {
     /// Opened for each job, so that a large folder never runs out of file handles.
-    OnDisk(PathBuf),
+    OnDisk(PathBuf, OnceLock<Stamp>),
     /// A pipe can be read only once, and not by offset.
     InMemory(Vec<u8>),
+}
+
+/// Tells whether a file has been written to.
+#[derive(Clone, Copy, PartialEq)]
+struct Stamp {
+    size: u64,
+    modified: Option<SystemTime>,
 }
 
 struct OpenFile {
     file: File,
     size: u64,
+    /// From when the file was first opened.
+    stamp: Stamp,
+}
+
+impl Stamp {
+    fn of(file: &File) -> Result<Self, ReadError> {
+        let metadata = file.metadata().map_err(ReadError::new)?;
+        Ok(Self { size: metadata.len(), modified: metadata.modified().ok() })
+    }
 }
 
 impl Files {
@@ -37,7 +55,7 @@ impl Files {
         for path in paths {
             let metadata = path.metadata().map_err(|error| unreadable(path, error))?;
             if metadata.is_file() {
-                files.add(path.display().to_string(), metadata.len(), Content::OnDisk(path.clone()));
+                files.add(path.display().to_string(), metadata.len(), Content::OnDisk(path.clone(), OnceLock::new()));
             } else if !metadata.is_dir() {
                 let bytes = drain(path, limits)?;
                 files.add(path.display().to_string(), bytes.len() as u64, Content::InMemory(bytes));
@@ -75,7 +93,11 @@ impl Files {
             if entry.file_type().is_file() {
                 let inside = entry.path().strip_prefix(base).unwrap_or(entry.path());
                 let member = inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-                self.add(member, entry.metadata().map_err(failed)?.len(), Content::OnDisk(entry.into_path()));
+                self.add(
+                    member,
+                    entry.metadata().map_err(failed)?.len(),
+                    Content::OnDisk(entry.into_path(), OnceLock::new()),
+                );
             }
         }
         Ok(())
@@ -107,8 +129,10 @@ impl Inputs for Files {
     fn open(&self, index: usize) -> Result<Box<dyn Source + '_>, ReadError> {
         let Found { input, content } = self.found.get(index).ok_or_else(|| ReadError::new("no such input"))?;
         Ok(match content {
-            Content::OnDisk(path) => {
-                Box::new(OpenFile { file: File::open(path).map_err(ReadError::new)?, size: input.size })
+            Content::OnDisk(path, first) => {
+                let file = File::open(path).map_err(ReadError::new)?;
+                let now = Stamp::of(&file)?;
+                Box::new(OpenFile { file, size: input.size, stamp: *first.get_or_init(|| now) })
             }
             Content::InMemory(bytes) => Box::new(bytes.as_slice()),
         })
@@ -121,6 +145,44 @@ impl Source for OpenFile {
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), ReadError> {
-        self.file.read_exact_at(offset, buffer).map_err(ReadError::new)
+        let read = self.file.read_exact_at(offset, buffer);
+        // Bytes of two versions would give figures that are true of neither.
+        if Stamp::of(&self.file)? != self.stamp || self.stamp.size < self.size {
+            return Err(ReadError::new("it changed while it was read"));
+        }
+        read.map_err(ReadError::new)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use fatlens_core::frontend::{Options, Scratch, Session, run};
+
+    use super::*;
+
+    /// Reads a file whose module is left to a second job, and calls `meddle` before that job.
+    fn read_with(meddle: fn(&Path)) -> Result<usize, Error> {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("k.ptx");
+        fs::write(&path, ".version 8.0\n.target sm_80\n.entry k() { ret; }\n").unwrap();
+        let files = Files::find(std::slice::from_ref(&path), &Limits::default())?;
+        let mut session = Session::new(files.inputs(), None, Options::default());
+        run(session.next_job().unwrap(), &files, &mut Scratch::default(), &mut |outcome| session.accept(outcome));
+        meddle(&path);
+        session.run_here(&files);
+        Ok(session.finish()?.kernels().count())
+    }
+
+    #[test]
+    fn a_file_that_changes_or_vanishes_is_an_error_and_not_damage() {
+        assert_eq!(read_with(|_| {}), Ok(1));
+        let touch =
+            |path: &Path| File::options().write(true).open(path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        for meddle in [touch, |path: &Path| fs::write(path, "").unwrap()] as [fn(&Path); 2] {
+            assert_eq!(read_with(meddle).unwrap_err().details["reason"], "it changed while it was read");
+        }
+        assert_eq!(read_with(|path| fs::remove_file(path).unwrap()).unwrap_err().code, ErrorCode::TargetUnavailable);
     }
 }

@@ -6,10 +6,11 @@ use memchr::memmem;
 use super::metadata::Reader;
 use super::tree::Tree;
 use crate::fault::{Read, malformed};
-use crate::limits::Limits;
 use crate::listing::{Dialect, Listing};
+use crate::nvidia::ptx::Cursor;
 use crate::prelude::*;
 use crate::report::{Entry, Kernel, Name, Place};
+use crate::room::Room;
 use crate::source::Span;
 
 const TARGET: &[u8] = b".amdgcn_target";
@@ -18,19 +19,23 @@ const METADATA_START: &[u8] = b".amdgpu_metadata";
 const METADATA_END: &[u8] = b".end_amdgpu_metadata";
 
 /// Its first statement is a directive or llvm-objdump's banner, so that prose which quotes assembly is not taken for it.
-pub fn recognise(head: &[u8]) -> bool {
-    let text = head.strip_prefix(crate::container::BYTE_ORDER_MARK).unwrap_or(head);
-    let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-    let mut statements =
-        lines.filter(|line| !matches!(line, [] | [b';' | b'#' | b'*', ..] | [b'/', b'/' | b'*', ..])).peekable();
-    let names_gpu = |line: &[u8]| [TARGET, b".amdhsa_", b".hsa_code_object"].iter().any(|word| line.starts_with(word));
-    match statements.peek() {
-        Some([b'.', ..]) => statements.any(names_gpu),
-        first => first.is_some_and(|line| line.ends_with(DUMP)),
+/// `None` if `head` ends in the comments before that statement, or just after them.
+pub fn recognise(head: &[u8]) -> Option<bool> {
+    /// The GPU is named within this many bytes of the first statement.
+    const START: usize = 2048;
+    let mut cursor = Cursor::new(head);
+    while cursor.peek()? == b';' {
+        cursor.skip_line();
     }
+    let rest = cursor.rest();
+    let mut lines = rest[..rest.len().min(2 * START)].split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let names_gpu = |line: &[u8]| [TARGET, b".amdhsa_", b".hsa_code_object"].iter().any(|word| line.starts_with(word));
+    // A dump starts with a path, which may start with a dot too.
+    let is_assembly = lines.clone().next()?.ends_with(DUMP) || (rest[0] == b'.' && lines.any(names_gpu));
+    (is_assembly || rest.len() >= START).then_some(is_assembly)
 }
 
-pub fn read(text: &[u8], entry: &mut Entry, limits: &Limits) -> Read<()> {
+pub fn read(text: &[u8], entry: &mut Entry, room: &Room) -> Read<()> {
     let quoted = memmem::find(text, TARGET).and_then(|at| text[at..].split(|&byte| byte == b'"').nth(1));
     entry.object.payload_target =
         quoted.and_then(|target| str::from_utf8(target).ok()).filter(|target| target.len() < 256).map(String::from);
@@ -39,24 +44,25 @@ pub fn read(text: &[u8], entry: &mut Entry, limits: &Limits) -> Read<()> {
         let start = position + at + METADATA_START.len();
         let length = memmem::find(&text[start..], METADATA_END);
         position = start + length.ok_or_else(|| malformed!("the metadata at offset {start:#x} is cut off"))?;
-        let tree = Tree::from_yaml(text[start..position].trim_ascii_end(), start as u64, limits)?;
+        let tree = Tree::from_yaml(text[start..position].trim_ascii_end(), start as u64, room)?;
         let place: &dyn Fn(Span) -> Place = &Place::outside_sections;
         let mut reader = Reader {
             place,
-            limits,
+            room,
             kernels: &mut entry.kernels,
-            faults: Vec::new(),
+            object: &mut entry.object,
             argument_lists: Default::default(),
         };
         reader.read(tree.root()?);
-        reader.faults.into_iter().for_each(|fault| entry.object.mark(fault));
     }
-    add_code(text, entry);
-    Ok(())
+    // What a listing takes for tokens and for lines.
+    room.take::<u32>(text.len(), "tokens")?;
+    room.take::<[u8; 32]>(memchr::memchr2_iter(b'\n', b'\r', text).count(), "lines")?;
+    add_code(text, entry, room)
 }
 
 /// Points each kernel at its code, and adds those that have no metadata, as in a dump.
-fn add_code(text: &[u8], entry: &mut Entry) {
+fn add_code(text: &[u8], entry: &mut Entry, room: &Room) -> Read<()> {
     let listing = Listing::new(text.to_vec(), Dialect::Amdgpu);
     let described: HashMap<Name, usize> = entry.kernels.iter().map(|kernel| kernel.name.clone()).zip(0..).collect();
     for (function, name, is_kernel) in listing.functions() {
@@ -64,10 +70,12 @@ fn add_code(text: &[u8], entry: &mut Entry) {
         match described.get(name) {
             Some(&index) => entry.kernels[index].place = place,
             None if is_kernel => {
+                room.take::<Kernel>(1, "kernels")?;
                 let limitations = vec!["the text has no metadata for it, and so no figures".into()];
                 entry.kernels.push(Kernel { name: name.clone(), place, limitations, ..Kernel::default() });
             }
             None => {}
         }
     }
+    Ok(())
 }

@@ -5,11 +5,11 @@ use super::tree::{Item, Tree};
 use super::{processor, symbols};
 use crate::container::elf::{self, Elf, Header, Note, Section};
 use crate::fault::{Fault, Read, malformed, partial, unsupported};
-use crate::limits::Limits;
 use crate::prelude::*;
 use crate::report::{
-    AmdTargetMetadata, Completeness, Consistency, Entry, Location, NoteTarget, Object, ObjectKind, TargetState,
+    AmdTargetMetadata, Completeness, Consistency, Entry, Kernel, Location, NoteTarget, Object, ObjectKind, TargetState,
 };
+use crate::room::Room;
 use crate::source::{Fields, Space, until_nul};
 use crate::target::Target;
 
@@ -27,7 +27,7 @@ struct Notes {
     processor: Option<String>,
 }
 
-pub fn read(space: Space<'_>, entry: &mut Entry, limits: &Limits) -> Read<()> {
+pub fn read(space: Space<'_>, entry: &mut Entry, room: &Room) -> Read<()> {
     let head = space.read_up_to(elf::HEADER)?;
     let header = Header::parse(&head)?;
     if elf::gpu_kind(&head) != Some(ObjectKind::Amdgpu) {
@@ -35,16 +35,14 @@ pub fn read(space: Space<'_>, entry: &mut Entry, limits: &Limits) -> Read<()> {
     }
     entry.object.producer.code_object_version = processor::code_object_version(&header);
     let mut notes = Notes::default();
-    let outcome = Elf::read(space, header, limits).and_then(|elf| {
+    let outcome = Elf::read(space, header, &room.limits).and_then(|elf| {
         for section in elf.sections.iter().filter(|section| section.kind == elf::NOTE) {
-            notes
-                .read_section(&elf, section, entry, limits)
-                .unwrap_or_else(|fault| notes.lose(&mut entry.object, fault));
+            notes.read_section(&elf, section, entry, room).unwrap_or_else(|fault| notes.lose(&mut entry.object, fault));
         }
         if elf.sections.is_empty() {
             return Err(partial!("it has no section table, so its kernels cannot be found"));
         }
-        symbols::add(&elf, entry)
+        symbols::add(&elf, entry, room)
     });
     notes.has_gap |= outcome.is_err() && notes.targets.is_empty();
     notes.settle_target(&header, &mut entry.object);
@@ -78,10 +76,12 @@ impl Notes {
     }
 
     /// Linking objects that were compiled apart leaves a note for each, so all are read.
-    fn read_section(&mut self, elf: &Elf<'_>, section: &Section, entry: &mut Entry, limits: &Limits) -> Read<()> {
+    fn read_section(&mut self, elf: &Elf<'_>, section: &Section, entry: &mut Entry, room: &Room) -> Read<()> {
         let bytes = elf.data(section, "a note section")?;
         for note in elf::notes(&bytes, section.span.offset) {
-            self.read_note(elf, section, &note?, entry, limits)
+            // With its target and a message, a note takes about as much as a kernel.
+            room.take::<Kernel>(1, "notes")?;
+            self.read_note(elf, section, &note?, entry, room)
                 .unwrap_or_else(|fault| self.lose(&mut entry.object, fault));
         }
         Ok(())
@@ -93,7 +93,7 @@ impl Notes {
         section: &Section,
         note: &Note<'_>,
         entry: &mut Entry,
-        limits: &Limits,
+        room: &Room,
     ) -> Read<()> {
         let whole = elf.place(section, note.span, "");
         let offset = note.span.offset;
@@ -101,21 +101,20 @@ impl Notes {
             let place = |span| crate::report::Place { span, ..whole.clone() };
             let mut reader = Reader {
                 place: &place,
-                limits,
+                room,
                 kernels: &mut entry.kernels,
-                faults: Vec::new(),
+                object: &mut entry.object,
                 argument_lists: Default::default(),
             };
             reader.read(tree.root()?);
-            reader.faults.into_iter().for_each(|fault| entry.object.mark(fault));
             Ok(declared_target(tree.root()?.get("amdhsa.target")))
         };
         let (target, target_state) = match (note.owner, note.kind) {
             (b"AMDGPU", MESSAGE_PACK) => {
-                read_kernels(&Tree::from_message_pack(note.content, note.content_offset, limits)?)?
+                read_kernels(&Tree::from_message_pack(note.content, note.content_offset, room)?)?
             }
             (b"AMD", VERSION_2_YAML) => {
-                let read = Tree::from_yaml(until_nul(note.content), note.content_offset, limits).and_then(|tree| {
+                let read = Tree::from_yaml(until_nul(note.content), note.content_offset, room).and_then(|tree| {
                     tree.root()?.get("Version").ok_or_else(|| malformed!("it has no version"))?;
                     read_kernels(&tree)
                 });

@@ -3,10 +3,11 @@
 use hashbrown::HashMap;
 
 use super::tree::Item;
-use crate::fault::{Fault, Read, malformed, partial};
-use crate::limits::{Limit, Limits};
+use crate::fault::{Read, malformed, partial};
+use crate::limits::Limit;
 use crate::prelude::*;
-use crate::report::{Kernel, Launch, Name, Parameter, ParameterName, Place, Spills};
+use crate::report::{Kernel, Launch, Name, Object, Parameter, ParameterName, Place, Spills};
+use crate::room::Room;
 use crate::source::Span;
 
 /// Value kinds are kept as references to these, so that millions of arguments allocate nothing.
@@ -21,9 +22,9 @@ const VALUE_KINDS: &[&str] = &[
 pub struct Reader<'r> {
     /// Says in which section some bytes of the metadata are.
     pub place: &'r dyn Fn(Span) -> Place,
-    pub limits: &'r Limits,
+    pub room: &'r Room,
     pub kernels: &'r mut Vec<Kernel>,
-    pub faults: Vec<Fault>,
+    pub object: &'r mut Object,
     /// The instances of a template mostly have the same arguments, byte for byte.
     pub argument_lists: HashMap<&'r [u8], Arc<[Parameter]>>,
 }
@@ -33,9 +34,9 @@ impl<'r> Reader<'r> {
         let mut each = |key: &str, read: fn(&mut Self, Item<'r>) -> Read<()>| {
             let Some(list) = root.get(key) else { return };
             let Some(items) = list.list() else {
-                return self.faults.push(malformed!("`{key}` at offset {:#x} is not a list", list.span().offset));
+                return self.object.mark(malformed!("`{key}` at offset {:#x} is not a list", list.span().offset));
             };
-            items.for_each(|item| read(self, item).unwrap_or_else(|fault| self.faults.push(fault)));
+            items.for_each(|item| read(self, item).unwrap_or_else(|fault| self.object.mark(fault)));
         };
         each("amdhsa.kernels", Self::hsa_kernel);
         each("Kernels", Self::version_2_kernel);
@@ -45,17 +46,18 @@ impl<'r> Reader<'r> {
     fn named(&self, item: Item<'_>, name: Option<&[u8]>) -> Read<Kernel> {
         let offset = item.span().offset;
         let name = name.ok_or_else(|| malformed!("the kernel at offset {offset:#x} has no name"))?;
-        self.limits.check(
+        self.room.limits.check(
             Limit::NameBytes,
             name.len() as u64,
             format_args!("the length of the name at offset {offset:#x}"),
         )?;
+        self.room.take::<Kernel>(1, "kernels")?;
         Ok(Kernel { name: Name::from_bytes(name), place: (self.place)(item.span()), ..Kernel::default() })
     }
 
     fn number(&mut self, item: Item<'_>) -> Option<u32> {
         if item.number().is_none() {
-            self.faults.push(partial!("the figure at offset {:#x} is not a count", item.span().offset));
+            self.object.mark(partial!("the figure at offset {:#x} is not a count", item.span().offset));
         }
         item.number()
     }
@@ -105,9 +107,10 @@ impl<'r> Reader<'r> {
         let items =
             list.list().ok_or_else(|| malformed!("the arguments at offset {:#x} are not a list", list.span().offset));
         let count = list.list().map_or(0, Iterator::count) as u64;
-        match self.limits.check(Limit::Parameters, count, "the count of a kernel's parameters").and(items) {
+        let allowed = self.room.limits.check(Limit::Parameters, count, "the count of a kernel's parameters");
+        match allowed.and_then(|()| self.room.take::<Parameter>(count as usize, "parameters")).and(items) {
             Ok(items) => kernel.parameters = Some(items.map(read).collect()),
-            Err(fault) => self.faults.push(fault),
+            Err(fault) => self.object.mark(fault),
         }
         kernel.sources.parameters = Some((self.place)(list.span()));
     }

@@ -6,6 +6,7 @@ use crate::container::elf::{self, Elf, Section, Symbol};
 use crate::fault::{Read, malformed, partial};
 use crate::prelude::*;
 use crate::report::{Descriptor, Entry, Kernel, Name};
+use crate::room::Room;
 use crate::source::Span;
 
 /// A V2 kernel's symbol points at an `amd_kernel_code_t`, which its code follows.
@@ -19,7 +20,7 @@ struct Defined<'e> {
     offset: u64,
 }
 
-pub fn add(elf: &Elf<'_>, entry: &mut Entry) -> Read<()> {
+pub fn add(elf: &Elf<'_>, entry: &mut Entry, room: &Room) -> Read<()> {
     // The full table has all that the dynamic one has.
     let Some(symbols) = elf.symbols(elf::SYMTAB)?.map_or_else(|| elf.symbols(elf::DYNSYM), |table| Ok(Some(table)))?
     else {
@@ -30,6 +31,8 @@ pub fn add(elf: &Elf<'_>, entry: &mut Entry) -> Read<()> {
         let Some(section) = symbols.section(&symbol)? else { continue };
         let (name, Some(offset)) = (symbols.name(&symbol)?, symbol.offset_in(section)) else { continue };
         let defined = Defined { symbol, section, offset };
+        // Each may become a kernel.
+        room.take::<u8>(size_of::<Kernel>() + name.len(), "symbols")?;
         match name.strip_suffix(b".kd") {
             Some(kernel) => descriptors.push((kernel, defined)),
             None if matches!(symbol.kind, Symbol::FUNCTION | VERSION_2_KERNEL) => _ = functions.insert(name, defined),

@@ -3,9 +3,10 @@
 use rmp::Marker;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use crate::fault::{Read, malformed};
-use crate::limits::{Limit, Limits};
+use crate::fault::{Read, capacity, malformed};
+use crate::limits::Limit;
 use crate::prelude::*;
+use crate::room::Room;
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
@@ -44,6 +45,7 @@ pub struct Tree<'a> {
     texts: Cow<'a, [u8]>,
     /// Of the metadata in the file.
     offset: u64,
+    room: &'a Room,
 }
 
 #[derive(Clone, Copy)]
@@ -53,27 +55,25 @@ pub struct Item<'t> {
 }
 
 impl<'a> Tree<'a> {
-    fn new(length: usize, offset: u64) -> Read<Self> {
-        // A node takes 24 bytes, and can be made from one.
-        const LARGEST: usize = 128 << 20;
-        let mut nodes = Vec::new();
-        let reserved = length <= LARGEST && nodes.try_reserve(length / 6).is_ok();
-        reserved.then_some(Self { nodes, texts: Cow::Owned(Vec::new()), offset }).ok_or_else(|| {
-            crate::fault::capacity!("the metadata at offset {offset:#x} has {length} bytes, past {LARGEST}")
-        })
+    fn new(length: usize, offset: u64, room: &'a Room) -> Read<Self> {
+        // Nodes count their bytes in 32 bits.
+        u32::try_from(length).map_err(|_| capacity!("the metadata at offset {offset:#x} is over 4 GiB"))?;
+        let mut tree = Self { nodes: Vec::new(), texts: Cow::Owned(Vec::new()), offset, room };
+        tree.grow((length / 8).min(1 << 20))?;
+        Ok(tree)
     }
 
     #[cold]
-    fn grow(&mut self) -> Read<()> {
-        self.nodes
-            .try_reserve(1)
-            .map_err(|_| crate::fault::capacity!("there is no memory for the metadata at offset {:#x}", self.offset))
+    fn grow(&mut self, more: usize) -> Read<()> {
+        self.room.take::<Node>(more, "metadata's values")?;
+        let no_memory = |_| capacity!("there is no memory for the metadata at offset {:#x}", self.offset);
+        self.nodes.try_reserve_exact(more).map_err(no_memory)
     }
 
     #[inline(always)]
     fn push(&mut self, value: Value, start: usize, end: usize) -> Read<()> {
         if self.nodes.len() == self.nodes.capacity() {
-            self.grow()?;
+            self.grow(self.nodes.len() / 4 + 1)?;
         }
         self.nodes.push(Node { value, after: self.nodes.len() as u32 + 1, start: start as u32, end: end as u32 });
         Ok(())
@@ -83,16 +83,16 @@ impl<'a> Tree<'a> {
         (self.nodes[index].after, self.nodes[index].end) = (self.nodes.len() as u32, end as u32);
     }
 
-    fn check_depth(&self, depth: usize, limits: &Limits) -> Read<()> {
-        limits.check(
+    fn check_depth(&self, depth: usize) -> Read<()> {
+        self.room.limits.check(
             Limit::MetadataDepth,
             depth as u64,
             format_args!("the depth of the metadata at offset {:#x}", self.offset),
         )
     }
 
-    pub fn from_message_pack(bytes: &'a [u8], offset: u64, limits: &Limits) -> Read<Self> {
-        let mut tree = Self { texts: bytes.into(), ..Self::new(bytes.len(), offset)? };
+    pub fn from_message_pack(bytes: &'a [u8], offset: u64, room: &'a Room) -> Read<Self> {
+        let mut tree = Self { texts: bytes.into(), ..Self::new(bytes.len(), offset, room)? };
         // Each open list or map, with how many children it still lacks.
         let (mut open, mut rest) = (Vec::<(usize, u64)>::new(), bytes);
         loop {
@@ -103,8 +103,8 @@ impl<'a> Tree<'a> {
             tree.push(value, start, end)?;
             if children > 0 {
                 open.push((tree.nodes.len() - 1, children));
-                if open.len() as u64 > limits.metadata_depth {
-                    tree.check_depth(open.len(), limits)?;
+                if open.len() as u64 > room.limits.metadata_depth {
+                    tree.check_depth(open.len())?;
                 }
                 continue;
             }
@@ -120,8 +120,10 @@ impl<'a> Tree<'a> {
         }
     }
 
-    pub fn from_yaml(bytes: &[u8], offset: u64, limits: &Limits) -> Read<Self> {
-        let mut tree = Self::new(bytes.len(), offset)?;
+    pub fn from_yaml(bytes: &[u8], offset: u64, room: &'a Room) -> Read<Self> {
+        let mut tree = Self::new(bytes.len(), offset, room)?;
+        // The parser is slow, and may hold a token for each byte.
+        room.take::<[u8; 16]>(bytes.len(), "lines of YAML")?;
         // With one character for each byte, the parser's positions are offsets.
         let text: String = bytes.iter().copied().map(char::from).collect();
         let mut open = Vec::new();
@@ -143,7 +145,7 @@ impl<'a> Tree<'a> {
                 Event::Alias(_) => tree.push(Value::Other, start, end)?,
                 Event::SequenceStart(..) | Event::MappingStart(..) => {
                     open.push(tree.nodes.len());
-                    tree.check_depth(open.len(), limits)?;
+                    tree.check_depth(open.len())?;
                     tree.push(
                         if matches!(event, Event::MappingStart(..)) { Value::Map } else { Value::List },
                         start,

@@ -5,7 +5,7 @@ use crate::amd::{assembly, bundle};
 use crate::fault::Read;
 use crate::nvidia::{fatbin, ptx};
 use crate::report::{Format, ObjectKind};
-use crate::source::{Fields, Space, Span, zstd};
+use crate::source::{Space, Span, zstd};
 
 pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 pub const BITCODE_MAGIC: &[u8] = b"BC\xc0\xde";
@@ -52,8 +52,6 @@ const MAGICS: &[(&[u8], Content)] = &[
     (SPIRV_MAGIC, Content::Other("SPIR-V")),
     (b"\xff\xd8\xff", Content::Other("a JPEG image")),
     (b"\x89PNG", Content::Other("a PNG image")),
-    (b"\xff\xfe", Content::Other("UTF-16 text; save it as UTF-8")),
-    (b"\xfe\xff", Content::Other("UTF-16 text; save it as UTF-8")),
     (b"version https://git-lfs", Content::Other("a Git LFS pointer; run `git lfs pull` to get the file")),
 ];
 
@@ -72,18 +70,20 @@ pub fn identify(space: Space<'_>) -> Read<Content> {
         }
         _ if let Some((_, content)) = MAGICS.iter().find(|(magic, _)| at(0, magic)) => *content,
         _ if pe::is_coff(&head, space.size()) => Content::Readable(Format::Coff),
-        _ if head.len() >= 4
-            && [0xff00, 0x00ff].iter().any(|mask| (head.u16_at(0) | head.u16_at(2)) & mask == 0)
-            && is_wide_text(&head) =>
-        {
-            Content::Other("UTF-16 text; save it as UTF-8")
-        }
+        _ if let Some(what) = wide_text(&head) => Content::Other(what),
         _ => identify_text(space, &head)?,
     })
 }
 
-fn is_wide_text(head: &[u8]) -> bool {
-    head.chunks_exact(2).all(|pair| (pair[0] == 0) != (pair[1] == 0) && (pair[0] | pair[1]) >= b'\t')
+/// Names an encoding that is not read, in words that complete "it is".
+pub fn wide_text(head: &[u8]) -> Option<&'static str> {
+    let is_ascii = |pair: &[u8]| (pair[0] == 0) != (pair[1] == 0) && (pair[0] | pair[1]) >= b'\t';
+    let is_unmarked = head.len() >= 4 && head.chunks_exact(2).take(32).all(is_ascii);
+    match head {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some("UTF-32 text; save it as UTF-8"),
+        _ => (is_unmarked || matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]))
+            .then_some("UTF-16 text; save it as UTF-8"),
+    }
 }
 
 fn identify_text(space: Space<'_>, head: &[u8]) -> Read<Content> {
@@ -91,13 +91,11 @@ fn identify_text(space: Space<'_>, head: &[u8]) -> Read<Content> {
     if text.starts_with(b"{") && is_report(space, text)? {
         return Ok(Content::SavedReport);
     }
-    let mut is_ptx = ptx::recognise(head);
-    if is_ptx.is_none() && space.size() > HEAD {
-        is_ptx = ptx::recognise(&space.read_up_to(Span::new(0, TEXT_HEAD))?);
-    }
+    let is_undecided = ptx::recognise(head).is_none() || assembly::recognise(head).is_none();
+    let head = if is_undecided && space.size() > HEAD { &space.read_up_to(Span::new(0, TEXT_HEAD))? } else { head };
     Ok(match () {
-        _ if is_ptx == Some(true) => Content::Readable(Format::Ptx),
-        _ if assembly::recognise(head) => Content::Readable(Format::AmdgpuAssembly),
+        _ if ptx::recognise(head) == Some(true) => Content::Readable(Format::Ptx),
+        _ if assembly::recognise(head) == Some(true) => Content::Readable(Format::AmdgpuAssembly),
         _ => Content::Other("not a binary, package or text that fatlens knows"),
     })
 }

@@ -10,4 +10,4 @@ pub mod pe;
 pub mod scan;
 
 pub use found::{FoundEntry, FoundUnit};
-pub use identify::{BITCODE_MAGIC, BYTE_ORDER_MARK, Content, SPIRV_MAGIC, identify};
+pub use identify::{BITCODE_MAGIC, BYTE_ORDER_MARK, Content, SPIRV_MAGIC, identify, wide_text};

@@ -15,8 +15,8 @@ const CHUNK: u64 = 256 << 10;
 const BLOCK: usize = 64;
 /// A chunk is read with this many bytes more, so that a magic at its end is whole.
 const OVERLAP: u64 = 32;
-/// Testing a false magic can read far. Those tests may read this many times the bytes scanned, and no more.
-const EFFORT: u64 = 16;
+/// Testing a false magic can read far. Those tests may read as much as is scanned and this, and no more.
+const EFFORT: u64 = 64 << 20;
 
 type Check = fn(Space<'_>, u64, &Limits) -> Option<FoundUnit>;
 
@@ -57,7 +57,7 @@ pub enum Step {
 
 impl<'a> Scanner<'a> {
     pub fn new(space: Space<'a>, span: Span, limits: &Limits) -> Self {
-        let effort_left = span.size.saturating_mul(EFFORT).saturating_add(64 << 20).into();
+        let effort_left = span.size.saturating_add(EFFORT).into();
         let (floor, position, buffer, candidates) = (span.offset, span.offset, Vec::new(), Vec::new());
         Self {
             space: space.until(span.end()),
@@ -76,6 +76,7 @@ impl<'a> Scanner<'a> {
             if offset < self.floor {
                 continue;
             }
+            let effort_before = self.effort_left.get();
             let counted = Counted { space: self.space, effort_left: &self.effort_left };
             let found = check(Space::Ranged(&counted, self.space.whole()), offset, &self.limits);
             if let Some(mut unit) = found.filter(|unit| self.is_sound(unit)) {
@@ -83,6 +84,8 @@ impl<'a> Scanner<'a> {
                 if unit.span.offset < self.floor {
                     unit = FoundUnit::image(FoundEntry::new(ObjectKind::Ptx, Span::between(offset, unit.span.end())));
                 }
+                // Reading a unit of its own size takes a few times that, which is not wasted.
+                self.effort_left.set(effort_before.min(self.effort_left.get().saturating_add(8 * unit.span.size)));
                 self.floor = unit.span.end();
                 self.position = self.position.max(self.floor);
                 return Step::Found(unit);

@@ -10,6 +10,7 @@ use crate::limits::Limit;
 use crate::nvidia::{cubin, fatbin, ptx};
 use crate::prelude::*;
 use crate::report::{Analysis, Consistency, Entry, Format, Inspection, Location, Object, ObjectKind, trim_nuls};
+use crate::room::Room;
 use crate::source::codec::Codec;
 use crate::source::{Space, Span, zstd};
 use crate::target::{Target, target_id};
@@ -157,22 +158,26 @@ impl Walk<'_> {
         entry.object.target_consistency = Consistency::Unknown;
         let head = space.read_up_to(elf::HEADER)?;
         let portable = |what: &str| Err(unsupported!("it is {what}, whose validity and inner target were not checked"));
-        match (kind, space) {
+        let room = Room::new(&options.limits);
+        let outcome = match (kind, space) {
             _ if head.starts_with(BITCODE_MAGIC) || head.starts_with(b"\xde\xc0\x17\x0b") => portable("LLVM bitcode"),
             _ if head.starts_with(SPIRV_MAGIC) => portable("SPIR-V"),
             _ if head.starts_with(fatbin::MAGIC) => portable("a fatbin inside another container"),
             (ObjectKind::Ptx, Space::Memory(text)) => {
                 entry.text_length = Some(space.size());
                 entry.text = options.keep_ptx_text.then(|| text.to_vec().into());
-                ptx::read(text, entry, &options.limits)
+                ptx::read(text, entry, &room)
             }
-            (ObjectKind::Amdgpu, Space::Memory(text)) if is_text => assembly::read(text, entry, &options.limits),
-            (ObjectKind::Cubin, Space::Memory(bytes)) => cubin::read(bytes, entry, &options.limits),
-            (ObjectKind::Amdgpu, _) => code_object::read(space, entry, &options.limits),
-            (ObjectKind::Ascend, _) => crate::ascend::read(space, entry, &options.limits),
+            (ObjectKind::Amdgpu, Space::Memory(text)) if is_text => assembly::read(text, entry, &room),
+            (ObjectKind::Cubin, Space::Memory(bytes)) => cubin::read(bytes, entry, &room),
+            (ObjectKind::Amdgpu, _) => code_object::read(space, entry, &room),
+            (ObjectKind::Ascend, _) => crate::ascend::read(space, entry, &room),
             (ObjectKind::LtoIr, _) => portable("LTO-IR"),
             _ => portable("code of a kind that fatlens does not read"),
-        }
+        };
+        // Making records is work too. A total that is passed here fails the whole read.
+        _ = self.meter.charge(room.used());
+        outcome
     }
 }
 

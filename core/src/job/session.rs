@@ -206,6 +206,7 @@ impl Session {
                 Limit::TotalBytes
             ));
         }
+        limits.check(Limit::ReportBytes, self.store.row_bytes, "the memory of its rows so far")?;
         limits.check(Limit::Objects, self.store.object_count, "the count of objects so far")?;
         limits.check(Limit::Kernels, self.store.kernel_count, "the count of kernels so far")
     }

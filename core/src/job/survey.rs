@@ -10,6 +10,7 @@ use crate::limits::{Limit, Limits};
 use crate::nvidia::{fatbin, ptx};
 use crate::prelude::*;
 use crate::report::{Format, Id, Location, ObjectKind, UnitKind};
+use crate::room::Room;
 use crate::source::Span;
 use crate::source::codec::Codec;
 
@@ -60,8 +61,12 @@ impl Surveyor<'_, '_> {
             Content::Readable(Format::OffloadBinary) => self.bare_units(UnitKind::OffloadBinary)?,
             Content::Readable(Format::Ptx) => {
                 self.limits.check(Limit::ImageBytes, space.size(), "the size of the text")?;
-                let modules = ptx::modules(&space.read_up_to(space.whole())?);
-                modules.into_iter().for_each(|span| self.add_unit(&origin, image(ObjectKind::Ptx, span)));
+                for span in ptx::modules(&space.read_up_to(space.whole())?) {
+                    if self.walk.is_spent() {
+                        break;
+                    }
+                    self.add_unit(&origin, image(ObjectKind::Ptx, span));
+                }
             }
             Content::Readable(format @ Format::AmdgpuAssembly) => {
                 let entry = FoundEntry { format: Some(format), ..FoundEntry::new(ObjectKind::Amdgpu, space.whole()) };
@@ -230,7 +235,7 @@ impl Surveyor<'_, '_> {
     fn ascend_section(&mut self, origin: &Origin, span: Span, chip: &str) {
         let (mut scanner, first_ordinal) = (Scanner::new(self.scope.space, span, &self.limits), self.next_ordinal);
         let mut position = span.offset;
-        while let Some(mut unit) = scanner.resume_at(position) {
+        while let Some(mut unit) = scanner.resume_at(position).filter(|_| !self.walk.is_spent()) {
             position = unit.span.end();
             unit.entries
                 .iter_mut()
@@ -284,7 +289,7 @@ impl Surveyor<'_, '_> {
 
     fn archive(&mut self, format: Format) -> Read<()> {
         self.check_nesting()?;
-        let (scope, mut found) = (self.scope, 0);
+        let (scope, mut found, room) = (self.scope, 0, Room::new(&self.limits));
         for member in archive::members(scope.space, format, &self.limits) {
             let member = match member {
                 _ if self.walk.is_spent() => break,
@@ -301,6 +306,12 @@ impl Surveyor<'_, '_> {
             scope.space.require(member.stored, "a member").unwrap_or_else(|fault| self.add_gap(fault));
             let path =
                 scope.member.as_ref().map_or_else(|| member.path.clone(), |outer| format!("{outer}/{}", member.path));
+            // Many members can share one long name, and each path repeats those of the archives around it.
+            let cost = path.len() as u64;
+            if let Err(fault) = room.take::<u8>(path.len(), "members' paths").and(self.walk.meter.charge(cost)) {
+                self.add_gap(fault);
+                break;
+            }
             let entry = FoundEntry {
                 header: Some(member.header),
                 codec: member.codec,

@@ -35,6 +35,7 @@ named_enum! {
     /// How much is read.
     #[derive(Default)]
     #[non_exhaustive]
+    #[warn(missing_docs)]
     pub enum Analysis {
         /// Which images are there. Decodes only what listing them needs.
         Inventory,

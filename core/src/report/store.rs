@@ -14,6 +14,8 @@ pub struct Store {
     unsettled: bool,
     pub object_count: u64,
     pub kernel_count: u64,
+    /// About the memory that the rows take, without PTX text.
+    pub row_bytes: u64,
 }
 
 impl Store {
@@ -44,15 +46,25 @@ impl Store {
         entry.kernels.shrink_to_fit();
         entry.target = entry.object.target.as_deref().map(Target::parse);
         self.object_count += 1;
+        let object = &entry.object;
+        // The objects of a member share its path.
+        let path = object.member.as_deref().filter(|_| object.kind == ObjectKind::Member);
+        let texts = [path, object.bundle_id.as_deref(), object.producer.options.as_deref()];
+        let notes = object.amd_target_metadata.as_ref().map_or(0, |amd| size_of_val(&*amd.notes));
+        let rows = size_of::<Entry>() + size_of_val(&*entry.kernels) + notes;
+        self.row_bytes += (rows + texts.into_iter().flatten().map(str::len).sum::<usize>()) as u64;
         self.kernel_count += entry.kernels.len() as u64;
         self.edit().entries.push(entry);
     }
 
     /// Makes the kernel's name and parameter list clones of equal ones that are kept already.
     pub fn share(&mut self, kernel: &mut Kernel) {
+        let (names, lists) = (self.names.len(), self.parameter_lists.len());
         kernel.name = self.names.get_or_insert(kernel.name.clone()).clone();
+        self.row_bytes += ((self.names.len() - names) * kernel.name.stored().len()) as u64;
         if let Some(parameters) = &mut kernel.parameters {
             *parameters = self.parameter_lists.get_or_insert(parameters.clone()).clone();
+            self.row_bytes += ((self.parameter_lists.len() - lists) * size_of_val(&**parameters)) as u64;
         }
     }
 

@@ -16,6 +16,7 @@ pub use stream::{Meter, Resumable, Stream};
 use crate::prelude::*;
 
 /// Bytes that can be read at any offset, such as a file. Nothing assumes that they fit in memory.
+#[warn(missing_docs)]
 pub trait Source {
     /// The number of bytes.
     fn size(&self) -> u64;
@@ -27,6 +28,7 @@ pub trait Source {
 /// Why a [`Source`] could not give its bytes.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
+#[warn(missing_docs)]
 pub struct ReadError {
     /// The reason, as a phrase.
     pub reason: String,

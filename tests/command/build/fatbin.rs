@@ -20,7 +20,11 @@ pub struct Entry {
 
 impl Entry {
     pub fn ptx(architecture: u32, ptx: &Ptx) -> Self {
-        Self { kind: 1, architecture, flags: LINUX_64_BIT, payload: bytes![ptx.text(), 0u8] }
+        Self::ptx_text(architecture, &ptx.text())
+    }
+
+    pub fn ptx_text(architecture: u32, text: &str) -> Self {
+        Self { kind: 1, architecture, flags: LINUX_64_BIT, payload: bytes![text, 0u8] }
     }
 
     pub fn cubin(architecture: u32, payload: Vec<u8>) -> Self {

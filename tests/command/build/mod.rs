@@ -5,6 +5,7 @@ macro_rules! bytes {
     ($($part:expr),* $(,)?) => { [$(crate::build::Bytes::bytes(&$part)),*].concat() };
 }
 
+pub mod bombs;
 pub mod bundle;
 pub mod code_object;
 pub mod cubin;

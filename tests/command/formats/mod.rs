@@ -1,9 +1,11 @@
 //! What the report says of inputs that differ from a valid one in one thing.
 
+mod bombs;
 mod containers;
 mod cubins;
 mod huge;
 mod limits;
 mod ptx;
 mod saved;
+mod saved_text;
 mod targets;

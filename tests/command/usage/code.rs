@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::build::cubin::Cubin;
 use crate::harness::{Input, Run, assert_has, assert_mentions, column, command};
 
 const FEATURES: &str = "nvidia/features_sm90_lineinfo.ptx";
@@ -63,4 +64,22 @@ fn a_saved_report_needs_its_text_for_code() {
     assert_eq!(with_text.run("code --name saxpy").text(), input.run("code --name saxpy").text());
     let error = Input::new(input.run("report").text()).run("ops --name saxpy --json").error(2, "invalid_request");
     assert_mentions(&error["message"], &["needs the binary"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_suggested_command_passes_names_to_a_shell_as_words() {
+    let name = "k'; echo ran; \"$(echo ran)\" `echo ran` \\ !x *";
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("-f; echo ran.cubin");
+    std::fs::write(&file, Cubin { name: name.into(), ..Cubin::default() }.bytes()).unwrap();
+    let advice = Input::at(&file).run("code --name k*").stderr;
+    let commands: Vec<&str> = advice.lines().filter(|line| line.starts_with("  ")).collect();
+    let script =
+        format!("fatlens() {{ printf '%s\\n' \"$@\"; }}; cuobjdump() {{ fatlens \"$@\"; }}\n{}", commands.join("\n"));
+    let words = Run::of(std::process::Command::new("sh").args(["-c", &script])).text();
+    let expected = format!(
+        "extract\n./-f; echo ran.cubin\n--object\n0.0\n--out\nimages\n-sass\n--function={name}\nimages/0.0.sm_90.cubin\n"
+    );
+    assert_eq!(words, expected);
 }

@@ -1,5 +1,6 @@
 //! Measures fatlens beside its peers. A missed target is a finding, and never a failure.
 
+mod bombs;
 mod command;
 mod measure;
 mod page;
@@ -52,6 +53,8 @@ enum Benchmark {
     Wheel,
     /// The size of the page
     Download,
+    /// Files that ask for too much, under a 2 GB memory cap
+    Bombs,
     /// Generated inputs, of one and of ten times the size
     Scaling,
 }
@@ -102,6 +105,7 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
             Benchmark::Page => page::libraries(&bench, page()?)?,
             Benchmark::Wheel => page::libraries_and_wheel(&bench, page()?)?,
             Benchmark::Download => page::download(page()?)?,
+            Benchmark::Bombs => bombs::run(&bench)?,
             Benchmark::Scaling => return scaling::print(&bench),
         };
         rows.iter().for_each(|row| println!("{row}"));

@@ -5,9 +5,10 @@ use core::cell::Cell;
 use super::attributes::{self, attributes};
 use crate::container::elf::{Elf, Section};
 use crate::fault::{Read, malformed, partial};
-use crate::limits::{Limit, Limits};
+use crate::limits::Limit;
 use crate::prelude::*;
 use crate::report::{ConstantBank, Kernel, Launch, Name, Object, Parameter, thread_count};
+use crate::room::Room;
 use crate::source::{Fields, Span};
 use crate::target::Sm;
 
@@ -25,7 +26,7 @@ pub struct Module<'e> {
     pub elf: &'e Elf<'e>,
     pub target: Option<Sm>,
     pub toolkit: Option<u32>,
-    pub limits: &'e Limits,
+    pub room: &'e Room,
     /// The parameters of the kernel before, which the next one mostly shares.
     pub last_parameters: Cell<Arc<[Parameter]>>,
 }
@@ -158,7 +159,7 @@ impl Module<'_> {
         let section = section.ok_or_else(|| {
             partial!("the kernel whose section header is at offset {offset:#x} has no attribute section")
         })?;
-        let mut info = Info::read(&self.elf.data(section, "a kernel's attributes")?, section.span.offset)?;
+        let mut info = Info::read(&self.elf.data(section, "a kernel's attributes")?, section.span.offset, self.room)?;
         kernel.max_threads = info.launch.required_block.or(info.max_threads).and_then(thread_count);
         kernel.launch = core::mem::take(&mut info.launch).boxed();
         // ABI 7 keeps the count in the section's flags, where ABI 8 has zeros.
@@ -166,7 +167,11 @@ impl Module<'_> {
         let is_annotated = info.toolkit.or(self.toolkit).is_some_and(|toolkit| toolkit >= FIRST_ANNOTATING_TOOLKIT);
         kernel.spills.instructions = (info.spills > 0 || is_annotated || frame == Some(0)).then_some(info.spills);
 
-        self.limits.check(Limit::Parameters, info.parameters.len() as u64, "the count of a kernel's parameters")?;
+        self.room.limits.check(
+            Limit::Parameters,
+            info.parameters.len() as u64,
+            "the count of a kernel's parameters",
+        )?;
         info.parameters.sort_unstable_by_key(|record| record.ordinal);
         if !info.parameters.iter().enumerate().all(|(expected, record)| usize::from(record.ordinal) == expected) {
             return Err(malformed!(
@@ -197,13 +202,14 @@ impl Module<'_> {
 }
 
 impl Info {
-    fn read(bytes: &[u8], offset: u64) -> Read<Self> {
+    fn read(bytes: &[u8], offset: u64, room: &Room) -> Read<Self> {
         let mut info = Self { parameters: Vec::with_capacity(32), ..Self::default() };
         for record in attributes(bytes, offset) {
             let record = record?;
             match record.id {
                 attributes::PARAMETER | attributes::LARGE_PARAMETER => {
                     let payload = record.payload(12)?;
+                    room.take::<Parameter>(1, "parameters")?;
                     let size = if record.id == attributes::PARAMETER {
                         payload.u32_at(8) >> 18
                     } else {

@@ -12,16 +12,16 @@ use self::attributes::attributes;
 use self::kernel::{Module, ModuleFigures, Parts, Stated};
 use crate::container::elf::{self, Elf, Header, Section, Symbol};
 use crate::fault::{Read, malformed, partial, unsupported};
-use crate::limits::Limits;
 use crate::prelude::*;
-use crate::report::{CudaTargetHeader, Entry, Location, Name, Object, ObjectKind};
+use crate::report::{CudaTargetHeader, Entry, Kernel, Location, Name, Object, ObjectKind};
+use crate::room::Room;
 use crate::source::{Fields, Space};
 use crate::target::Sm;
 
 const ENTRY_POINT: u8 = 0x10;
 const INFO: u32 = 0x7000_0000;
 
-pub fn read(bytes: &[u8], entry: &mut Entry, limits: &Limits) -> Read<()> {
+pub fn read(bytes: &[u8], entry: &mut Entry, room: &Room) -> Read<()> {
     let object = &mut entry.object;
     let header = Header::parse(bytes)?;
     if elf::gpu_kind(bytes) != Some(ObjectKind::Cubin) {
@@ -41,7 +41,8 @@ pub fn read(bytes: &[u8], entry: &mut Entry, limits: &Limits) -> Read<()> {
         return Err(unsupported!("it is a 32-bit cubin, whose kernels fatlens does not read"));
     }
 
-    let elf = Elf::read(Space::Memory(bytes), header, limits)?;
+    let elf = Elf::read(Space::Memory(bytes), header, &room.limits)?;
+    room.take::<Section>(elf.sections.len(), "sections")?;
     let origin = target::origin(&elf);
     let with_suffix = |sm: Sm| Sm { suffix: sm.suffix.or(origin.suffix.filter(|_| sm.number >= 90)), ..sm };
     object.payload_target = target.map(|sm| with_suffix(sm).to_string());
@@ -50,7 +51,7 @@ pub fn read(bytes: &[u8], entry: &mut Entry, limits: &Limits) -> Read<()> {
     if object.producer.debug.is_none() {
         object.producer.debug = elf.has_names().then(|| elf.named(".nv_debug_info_reg_sass").is_some());
     }
-    read_kernels(&Module { elf: &elf, target, toolkit, limits, last_parameters: Default::default() }, entry)
+    read_kernels(&Module { elf: &elf, target, toolkit, room, last_parameters: Default::default() }, entry)
 }
 
 fn read_kernels(module: &Module<'_>, entry: &mut Entry) -> Read<()> {
@@ -64,7 +65,13 @@ fn read_kernels(module: &Module<'_>, entry: &mut Entry) -> Read<()> {
     let mut found: Vec<(Symbol, &Section, Name)> = Vec::new();
     for symbol in symbols.iter().filter(|symbol| symbol.kind == Symbol::FUNCTION && symbol.other & ENTRY_POINT != 0) {
         match symbols.section(&symbol).and_then(|text| Ok(text.zip(Some(symbols.name(&symbol)?)))) {
-            Ok(Some((text, name))) => found.push((symbol, text, Name::from_bytes(name))),
+            Ok(Some((text, name))) => match module.room.take::<u8>(size_of::<Kernel>() + name.len(), "kernels") {
+                Ok(()) => found.push((symbol, text, Name::from_bytes(name))),
+                Err(fault) => {
+                    object.mark(fault);
+                    break;
+                }
+            },
             // Declared here, and defined in another module.
             Ok(None) => {}
             Err(fault) => object.mark(fault),
@@ -73,7 +80,7 @@ fn read_kernels(module: &Module<'_>, entry: &mut Entry) -> Read<()> {
     found.sort_by_key(|(_, text, _)| text.index);
 
     let parts = kernel_parts(elf, &found);
-    let figures = module_figures(elf, object);
+    let figures = module_figures(elf, module.room, object);
     entry.kernels.reserve_exact(found.len());
     for ((symbol, text, name), parts) in found.into_iter().zip(parts) {
         let stated = figures.as_ref().map(|figures| figures.get(&symbol.index).copied().unwrap_or_default());
@@ -122,7 +129,7 @@ fn kernel_parts<'e>(elf: &'e Elf<'_>, kernels: &[(Symbol, &Section, Name)]) -> V
 }
 
 /// Register counts and stack sizes by symbol index. `None` if `.nv.info` is damaged, so that absence says nothing.
-fn module_figures<'e>(elf: &'e Elf<'_>, object: &mut Object) -> Option<HashMap<u32, ModuleFigures<'e>>> {
+fn module_figures<'e>(elf: &'e Elf<'_>, room: &Room, object: &mut Object) -> Option<HashMap<u32, ModuleFigures<'e>>> {
     let mut figures: HashMap<u32, ModuleFigures<'e>> = HashMap::new();
     let is_module_info = |section: &&Section| {
         if elf.has_names() { elf.is_named(section, ".nv.info") } else { section.kind == INFO && section.info == 0 }
@@ -132,6 +139,7 @@ fn module_figures<'e>(elf: &'e Elf<'_>, object: &mut Object) -> Option<HashMap<u
             let record = record?;
             if matches!(record.id, attributes::REGISTER_COUNT | attributes::FRAME_SIZE | attributes::MIN_STACK_SIZE) {
                 let payload = record.payload(8)?;
+                room.take::<ModuleFigures<'_>>(1, "attribute records")?;
                 let function = figures.entry(payload.u32_at(0)).or_default();
                 *match record.id {
                     attributes::REGISTER_COUNT => &mut function.registers,

@@ -4,8 +4,8 @@ use super::Module;
 use super::cursor::Cursor;
 use crate::container::{FoundEntry, FoundUnit};
 use crate::limits::Limits;
-use crate::prelude::*;
-use crate::report::ObjectKind;
+use crate::report::{Inspection, ObjectKind};
+use crate::room::Room;
 use crate::source::{Space, Span};
 
 pub const FIRST_DIRECTIVE: &[u8] = b".version";
@@ -48,21 +48,16 @@ pub fn recognise(head: &[u8]) -> Option<bool> {
 }
 
 /// The modules of a text file. One that is not a dump is a single module, byte for byte.
-pub fn modules(text: &[u8]) -> Vec<Span> {
-    if !is_dump(text) {
-        return vec![Span::new(0, text.len() as u64)];
-    }
-    let (mut modules, mut start) = (Vec::new(), skip_banner(text, Cursor::new(text).position));
-    while start < text.len() {
-        let lines = text[start..].split_inclusive(|&byte| byte == b'\n').skip(1);
-        let first = text[start..].split_inclusive(|&byte| byte == b'\n').next().map_or(0, <[u8]>::len);
-        let end = start
-            + first
-            + lines.take_while(|line| !is_dump(&line[..line.len().min(16)])).map(<[u8]>::len).sum::<usize>();
-        modules.push(Span::between(start as u64, end as u64));
-        start = skip_banner(text, end);
-    }
-    modules
+pub fn modules(text: &[u8]) -> impl Iterator<Item = Span> {
+    let dump = is_dump(text);
+    let mut start = if dump { skip_banner(text, Cursor::new(text).position) } else { 0 };
+    core::iter::from_fn(move || {
+        let mut lines = text[start..].split_inclusive(|&byte| byte == b'\n');
+        let first = lines.next()?.len();
+        let others = lines.take_while(|line| !is_dump(&line[..line.len().min(16)])).map(<[u8]>::len);
+        let end = if dump { start + first + others.sum::<usize>() } else { text.len() };
+        Some(Span::between(core::mem::replace(&mut start, skip_banner(text, end)) as u64, end as u64))
+    })
 }
 
 fn is_text(byte: u8) -> bool {
@@ -84,8 +79,8 @@ pub fn find_string(space: Space<'_>, offset: u64, limits: &Limits) -> Option<Fou
         }
     };
     let text = &text.0[..text.1.min(text.0.len())];
-    let (module, outcome) = Module::parse(text);
-    if outcome.is_err() || module.functions.is_empty() {
+    let (module, outcome) = Module::parse(text, &Room::new(limits));
+    if outcome.is_err_and(|fault| fault.state != Inspection::Capacity) || module.functions.is_empty() {
         return None;
     }
     // The string may open with comments, such as the compiler's banner.

@@ -4,7 +4,8 @@ use super::cursor::Cursor;
 use super::variable::{Declarator, Qualifiers, Shape, declarations};
 use crate::fault::{Fault, Read, partial};
 use crate::prelude::*;
-use crate::report::{Launch, VirtualRegisters};
+use crate::report::{Launch, Parameter, VirtualRegisters};
+use crate::room::Room;
 use crate::source::Span;
 
 #[derive(Default)]
@@ -45,6 +46,7 @@ pub fn shared_variables<'a>(
     start: usize,
     is_extern: bool,
     into: &mut Vec<SharedVariable<'a>>,
+    room: &Room,
 ) -> Read<()> {
     let first = into.len();
     declarations(cursor, |qualifiers, declarator| {
@@ -56,6 +58,8 @@ pub fn shared_variables<'a>(
                 span: Span::default(),
             });
         }
+        // Twice, for the message of a variable with no size.
+        room.take::<SharedVariable<'_>>(2, "shared variables")
     })?;
     into[first..].iter_mut().for_each(|variable| variable.span = since(start, cursor));
     Ok(())
@@ -63,7 +67,13 @@ pub fn shared_variables<'a>(
 
 impl<'a> Function<'a> {
     /// Reads on from after the `.entry` or `.func` at `start`. Up to PTX 1.3, parameters stand in the body.
-    pub fn read(cursor: &mut Cursor<'a>, start: usize, is_kernel: bool, has_parameters_in_body: bool) -> Read<Self> {
+    pub fn read(
+        cursor: &mut Cursor<'a>,
+        start: usize,
+        is_kernel: bool,
+        has_parameters_in_body: bool,
+        room: &Room,
+    ) -> Read<Self> {
         if cursor.directive_if(|word| (word == b"attribute").then_some(())).is_some() {
             cursor.skip_past(b')')?;
             while cursor.eat(b')') {}
@@ -74,12 +84,12 @@ impl<'a> Function<'a> {
         let name = cursor.name().ok_or_else(|| cursor.fault("a function has no name"))?;
         let mut function = Self { name, is_kernel, ..Self::default() };
         if cursor.eat(b'(') {
-            if is_kernel { function.read_parameters(cursor) } else { cursor.skip_past(b')') }?;
+            if is_kernel { function.read_parameters(cursor, room) } else { cursor.skip_past(b')') }?;
         }
         function.read_directives(cursor)?;
         if cursor.eat(b'{') {
             let body = cursor.position;
-            function.read_body(cursor, is_kernel && has_parameters_in_body)?;
+            function.read_body(cursor, is_kernel && has_parameters_in_body, room)?;
             function.body = Some(since(body, cursor));
         } else if cursor.peek().is_none() {
             return Err(cursor.cut_off());
@@ -90,11 +100,17 @@ impl<'a> Function<'a> {
         Ok(function)
     }
 
-    fn read_parameters(&mut self, cursor: &mut Cursor<'a>) -> Read<()> {
+    fn read_parameter(&mut self, cursor: &mut Cursor<'a>, room: &Room) -> Read<()> {
+        room.take::<(Qualifiers<'_>, Declarator<'_>, Parameter)>(1, "parameters")?;
+        self.parameters.push((Qualifiers::read(cursor), Declarator::read(cursor)?));
+        Ok(())
+    }
+
+    fn read_parameters(&mut self, cursor: &mut Cursor<'a>, room: &Room) -> Read<()> {
         let start = cursor.position - 1;
         while !cursor.eat(b')') {
             cursor.directive_if(|word| (word == b"param").then_some(()));
-            self.parameters.push((Qualifiers::read(cursor), Declarator::read(cursor)?));
+            self.read_parameter(cursor, room)?;
             if !cursor.eat(b',') && cursor.peek().is_some_and(|next| next != b')') {
                 return Err(cursor.fault("a parameter list is damaged"));
             }
@@ -134,7 +150,7 @@ impl<'a> Function<'a> {
         }
     }
 
-    fn read_body(&mut self, cursor: &mut Cursor<'a>, has_parameters: bool) -> Read<()> {
+    fn read_body(&mut self, cursor: &mut Cursor<'a>, has_parameters: bool, room: &Room) -> Read<()> {
         let mut depth = 1u64;
         while depth > 0 {
             cursor.skip_plain_instructions();
@@ -143,7 +159,7 @@ impl<'a> Function<'a> {
                     cursor.position += 1;
                     depth = if brace == b'{' { depth + 1 } else { depth - 1 };
                 }
-                b'.' => self.read_declaration(cursor, has_parameters && depth == 1)?,
+                b'.' => self.read_declaration(cursor, has_parameters && depth == 1, room)?,
                 _ if cursor.name().is_some() && cursor.eat(b':') => {}
                 _ => cursor.skip_past(b';')?,
             }
@@ -151,18 +167,21 @@ impl<'a> Function<'a> {
         Ok(())
     }
 
-    fn read_declaration(&mut self, cursor: &mut Cursor<'a>, has_parameters: bool) -> Read<()> {
+    fn read_declaration(&mut self, cursor: &mut Cursor<'a>, has_parameters: bool, room: &Room) -> Read<()> {
         let start = cursor.position;
         let is_extern = cursor.directive_if(|word| (word == b"extern").then_some(())).is_some();
         match cursor.directive().unwrap_or_default() {
             b"loc" | b"file" => cursor.skip_source_position(),
-            b"shared" => shared_variables(cursor, start, is_extern, &mut self.shared)?,
+            b"shared" => shared_variables(cursor, start, is_extern, &mut self.shared, room)?,
             b"reg" if self.is_kernel => {
-                declarations(cursor, |qualifiers, declarator| self.add_registers(qualifiers, &declarator))?;
+                declarations(cursor, |qualifiers, declarator| {
+                    self.add_registers(qualifiers, &declarator);
+                    Ok(())
+                })?;
                 widen(&mut self.register_span, since(start, cursor));
             }
             b"param" if has_parameters => {
-                self.parameters.push((Qualifiers::read(cursor), Declarator::read(cursor)?));
+                self.read_parameter(cursor, room)?;
                 cursor.skip_past(b';')?;
                 widen(&mut self.parameter_span, since(start, cursor));
             }

@@ -6,16 +6,16 @@ mod function;
 mod shared;
 mod variable;
 
-pub use cursor::is_name_byte;
+pub use cursor::{Cursor, is_name_byte};
 pub use find::{FIRST_DIRECTIVE, find_string, modules, recognise};
 
-use self::cursor::Cursor;
 use self::function::{Function, SharedVariable, shared_variables};
 use self::shared::SharedMemory;
 use crate::fault::{Read, partial};
 use crate::limits::{Limit, Limits};
 use crate::prelude::*;
 use crate::report::{Entry, Kernel, Name, Object, Parameter, ParameterName, Place, thread_count};
+use crate::room::Room;
 use crate::target::Sm;
 
 #[derive(Default)]
@@ -28,8 +28,8 @@ struct Module<'a> {
     shared: Vec<SharedVariable<'a>>,
 }
 
-pub fn read(text: &[u8], entry: &mut Entry, limits: &Limits) -> Read<()> {
-    let (module, outcome) = Module::parse(text);
+pub fn read(text: &[u8], entry: &mut Entry, room: &Room) -> Read<()> {
+    let ((module, outcome), limits) = (Module::parse(text, room), &room.limits);
     let object = &mut entry.object;
     object.payload_target = module.target.map(String::from);
     if let Some((major, minor)) = module.version {
@@ -50,13 +50,13 @@ pub fn read(text: &[u8], entry: &mut Entry, limits: &Limits) -> Read<()> {
 
 impl<'a> Module<'a> {
     /// What could be read, and the fault that ended the reading if one did.
-    fn parse(text: &'a [u8]) -> (Self, Read<()>) {
+    fn parse(text: &'a [u8], room: &Room) -> (Self, Read<()>) {
         let mut module = Self::default();
-        let outcome = module.read_statements(&mut Cursor::new(text));
+        let outcome = module.read_statements(&mut Cursor::new(text), room);
         (module, outcome)
     }
 
-    fn read_statements(&mut self, cursor: &mut Cursor<'a>) -> Read<()> {
+    fn read_statements(&mut self, cursor: &mut Cursor<'a>, room: &Room) -> Read<()> {
         let has_version = cursor.directive() == Some(b"version");
         self.version = cursor.number().filter(|_| has_version && cursor.eat(b'.')).zip(cursor.number());
         let version = self.version.ok_or_else(|| cursor.fault("it does not start with `.version`"))?;
@@ -73,9 +73,10 @@ impl<'a> Module<'a> {
                 b"target" => self.read_target(cursor),
                 b"address_size" | b"file" | b"loc" => cursor.skip_source_position(),
                 b"section" => cursor.skip_past(b'}')?,
-                b"shared" => shared_variables(cursor, start, is_extern, &mut self.shared)?,
+                b"shared" => shared_variables(cursor, start, is_extern, &mut self.shared, room)?,
                 b"entry" | b"func" => {
-                    let function = Function::read(cursor, start, word == b"entry", version < (1, 4))?;
+                    let function = Function::read(cursor, start, word == b"entry", version < (1, 4), room)?;
+                    room.take::<(Function<'_>, Kernel)>(usize::from(function.body.is_some()), "functions")?;
                     self.functions.extend(function.body.map(|_| function));
                 }
                 _ => cursor.skip_past(b';')?,

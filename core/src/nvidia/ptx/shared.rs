@@ -79,7 +79,7 @@ impl<'a> Names<'a> {
     fn used_in(&self, text: &[u8], function: &Function<'_>) -> Vec<Use> {
         let body = function.body.and_then(|body| body.of(text)).unwrap_or_default();
         let own: HashSet<&[u8]> = function.shared.iter().map(|variable| variable.name).collect();
-        let (mut cursor, mut uses) = (Cursor::new(body), Vec::new());
+        let (mut cursor, mut uses) = (Cursor::new(body), HashSet::<Use>::new());
         while let Some(skipped) = cursor.rest().iter().position(|&byte| self.stops[usize::from(byte)]) {
             cursor.position += skipped;
             let start = cursor.position;
@@ -90,10 +90,10 @@ impl<'a> Names<'a> {
             }
             let continues_a_word = body[..start].last().is_some_and(|&before| before == b'.' || is_name_byte(before));
             let name = cursor.name().filter(|_| !continues_a_word);
-            uses.extend(name.and_then(|name| self.uses.get(name).filter(|_| !own.contains(name))));
+            uses.extend(name.and_then(|name| self.uses.get(name).filter(|_| !own.contains(name)).copied()));
         }
+        let mut uses: Vec<Use> = uses.into_iter().collect();
         uses.sort_unstable();
-        uses.dedup();
         uses
     }
 }

@@ -125,10 +125,13 @@ impl<'a> Declarator<'a> {
 }
 
 /// Reads the rest of a statement that declares variables, and calls `declare` for each.
-pub fn declarations<'a>(cursor: &mut Cursor<'a>, mut declare: impl FnMut(&Qualifiers<'a>, Declarator<'a>)) -> Read<()> {
+pub fn declarations<'a>(
+    cursor: &mut Cursor<'a>,
+    mut declare: impl FnMut(&Qualifiers<'a>, Declarator<'a>) -> Read<()>,
+) -> Read<()> {
     let qualifiers = Qualifiers::read(cursor);
     loop {
-        declare(&qualifiers, Declarator::read(cursor)?);
+        declare(&qualifiers, Declarator::read(cursor)?)?;
         if !cursor.eat(b',') {
             return cursor.skip_past(b';');
         }

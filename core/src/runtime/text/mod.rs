@@ -6,7 +6,7 @@ pub mod list;
 pub mod tokens;
 
 use super::family::file_name;
-use crate::container::BYTE_ORDER_MARK;
+use crate::container::{BYTE_ORDER_MARK, wide_text};
 use crate::error::{Error, ErrorCode};
 use crate::prelude::*;
 use crate::source::{Input, Inputs};
@@ -43,10 +43,7 @@ impl TextFile {
     pub fn new(path: &str, bytes: &[u8]) -> Result<Self, Error> {
         let head = &bytes[..bytes.len().min(4096)];
         match head {
-            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Err(refused(path, "UTF-32 text. Save it as UTF-8")),
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
-                Err(refused(path, "UTF-16 text. Save it as UTF-8"))
-            }
+            _ if let Some(what) = wide_text(head) => Err(refused(path, what)),
             _ if head.contains(&0) => Err(refused(path, "not text. Check that it is the file you meant")),
             _ => {
                 let text = String::from_utf8_lossy(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes));

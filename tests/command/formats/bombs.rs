@@ -1,0 +1,34 @@
+//! Each bomb is stopped by its limit. They are small here, as are the limits; `cargo xtask bench bombs` has them whole.
+
+use crate::build::bombs::BOMBS;
+use crate::build::cubin::Cubin;
+use crate::build::fatbin::{Entry, fatbin};
+use crate::harness::*;
+
+const LIMITS: &str = "--max table-bytes=2000000 --max sections=5000 --max objects=1000 --max expansion=0";
+
+#[test]
+fn every_bomb_is_stopped_by_a_limit_that_is_named() {
+    for bomb in BOMBS {
+        let total = if bomb.stopped_by == "`total-bytes`" { 10_000_000 } else { 100_000_000 };
+        let run = Input::new((bomb.build)(2_000_000)).run(&format!("report {LIMITS} --max total-bytes={total}"));
+        assert!(matches!(run.code, Some(0 | 1)) && run.stderr.is_empty(), "{}: {}", bomb.name, run.stderr);
+        let start: String = run.stdout.chars().take(2000).collect();
+        assert!(run.stdout.contains(bomb.stopped_by), "{}: {start}", bomb.name);
+    }
+}
+
+#[test]
+fn an_image_with_too_many_kernels_keeps_the_first_and_spares_its_neighbour() {
+    let kernels: String = (0..1000).map(|number| format!(".entry k{number}() {{ ret; }}\n")).collect();
+    let many = Entry::ptx_text(80, &format!(".version 8.0\n.target sm_80\n{kernels}"));
+    let input = Input::new(fatbin(&[many, Entry::cubin(90, Cubin::default().bytes())]));
+    let report = input.report_with("--max table-bytes=100000");
+    assert_eq!(column(&report["objects"], "inspection"), serde_json::json!(["capacity", "complete"]));
+    let names = column(&report["kernels"], "name");
+    assert!(names[0] == "k0" && rows(&names).len() < 1000 && rows(&names).last().unwrap() == "kernel");
+    assert_eq!(rows(&input.report()["kernels"]).len(), 1001);
+
+    let error = input.run("report --max report-bytes=100000").error(1, "capacity");
+    assert_mentions(&error["message"], &["`report-bytes`", "--max"]);
+}
