@@ -1,5 +1,8 @@
 // Unpacks what `cargo xtask dist` inlined, and starts the page's wasm.
 
+// Taken first, while nothing has been drawn or opened.
+const blankPage = new Blob(["<!doctype html>\n", document.documentElement.outerHTML], { type: "text/html" });
+
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -29,4 +32,4 @@ async function unpack(assets) {
 
 const [pageWasm, workerWasm, workerScript, example] = await unpack(element("assets"));
 const [workerModule] = await Promise.all([WebAssembly.compile(workerWasm), wasm_bindgen({ module_or_path: pageWasm })]);
-wasm_bindgen.mount(workerModule, scriptUrl(workerScript), new File([example], "libdemo.so"));
+wasm_bindgen.mount(workerModule, scriptUrl(workerScript), new File([example], "libdemo.so"), blankPage);

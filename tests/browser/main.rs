@@ -1,12 +1,15 @@
-//! Drives the built page in headless Chromium. Build it first with `cargo xtask dist`.
+//! Drives the built page in headless Chromium, and for privacy in Firefox too. Build it first with `cargo xtask dist`.
 
 mod bytes;
 mod code;
 mod compatibility;
+#[path = "../library/damaged.rs"]
+mod damaged;
 mod diff;
 mod harness;
 mod huge;
 mod kernels;
+mod mishaps;
 mod objects;
 mod overview;
 mod packages;

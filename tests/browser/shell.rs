@@ -53,6 +53,27 @@ async fn back_and_forward_restore_the_tab_and_its_filters() -> Result<()> {
 }
 
 #[tokio::test]
+async fn back_and_forward_restore_the_search_and_the_sort() -> Result<()> {
+    let page = Page::with_sample("nvidia/kernels_sm80_abi7.cubin").await?;
+    let sorted_and_filtered = async || page.expect(&column("shared_bytes"), |cells| cells == ["1,024", "512"]).await;
+    page.press("Kernels").await?;
+    page.type_into("#filter", "reverse_tile").await?;
+    page.click("[role=columnheader][data-field=shared_bytes] button").await?;
+    sorted_and_filtered().await?;
+    page.press("Size").await?;
+    page.expect_count("#sizes", 1).await?;
+    page.client.back().await?;
+    sorted_and_filtered().await?;
+    page.expect_count("[data-field=shared_bytes][aria-sort=descending]", 1).await?;
+    assert_eq!(
+        page.client.execute("return document.querySelector('#filter').value", Vec::new()).await?,
+        "reverse_tile"
+    );
+    page.client.forward().await?;
+    page.expect_count("#sizes", 1).await
+}
+
+#[tokio::test]
 async fn a_chosen_theme_outlasts_a_reload() -> Result<()> {
     let page = Page::new().await?;
     page.press("Theme: system").await?;

@@ -7,6 +7,7 @@ use fatlens_core::frontend::{
     Card, Id, KernelDetail, Link, Listing, OperationFilter, Options, Overview, Report, Span, View,
 };
 
+use crate::damaged;
 use crate::packages::{gzip, tar, zip, zstd};
 use crate::support::{figures, limitations, read, sample, try_read};
 
@@ -16,48 +17,14 @@ fn rounds() -> usize {
 }
 
 fn inputs() -> Vec<(String, Vec<u8>)> {
-    let mut inputs = Vec::new();
-    for vendor in ["amd", "nvidia"] {
-        for file in std::fs::read_dir(format!("{}/samples/{vendor}", env!("CARGO_MANIFEST_DIR"))).unwrap() {
-            let name = format!("{vendor}/{}", file.unwrap().file_name().to_str().unwrap());
-            if name.contains('.') && !name.ends_with(".sh") && !name.ends_with(".md") {
-                inputs.push((name.clone(), sample(&name)));
-            }
-        }
-    }
+    let mut inputs = damaged::samples();
     let (archive, bundle) = (sample("nvidia/libdemo.a"), sample("amd/ccob3.hipfb"));
     let files: &[(&str, &[u8])] = &[("a/libdemo.a", &archive), ("b.hipfb", &bundle)];
     inputs.extend(
         [("zip", zip(files)), ("tar", tar(files)), ("tar.gz", gzip(&tar(files))), ("tar.zst", zstd(&tar(files)))]
             .map(|(name, bytes)| (name.into(), bytes)),
     );
-    inputs.sort();
     inputs
-}
-
-/// Headers and tables stand at both ends of a file and after each magic, so damage favours those places.
-fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
-    let magics: [&[u8]; 6] = [b"\x7fELF", b"\x50\xed\x55\xba", b"CCOB", b"__CL", b"\x10\xff\x10\xad", b"PK\x01\x02"];
-    let starts: Vec<usize> =
-        (0..bytes.len() - 4).filter(|&at| at == 0 || magics.contains(&&bytes[at..at + 4])).collect();
-    for _ in 0..random.usize(1..5) {
-        let at = match random.u8(..3) {
-            0 => starts[random.usize(..starts.len())] + random.usize(..200),
-            1 => bytes.len() - 1 - random.usize(..bytes.len().min(2500)),
-            _ => random.usize(..bytes.len()),
-        };
-        let value = [0, u64::MAX, u64::MAX >> 1, 1 << 31, random.u64(..), random.u64(..300), 0x7b28_3b7d_222e_2f3a]
-            [random.usize(..7)];
-        bytes
-            .iter_mut()
-            .skip(at)
-            .zip(value.to_le_bytes())
-            .take(1 << random.u8(..4))
-            .for_each(|(byte, new)| *byte = new);
-    }
-    if random.u8(..4) == 0 {
-        bytes.truncate(random.usize(..bytes.len()));
-    }
 }
 
 /// Asks the report everything that a front end can.
@@ -98,8 +65,7 @@ fn damaged_files_give_a_valid_report_or_an_error() {
     let mut failures = Vec::new();
     for (name, sound) in inputs() {
         for seed in 0..rounds() as u64 {
-            let mut bytes = sound.clone();
-            damage(&mut bytes, &mut Rng::with_seed(seed << 32 | sound.len() as u64));
+            let bytes = damaged::copy(&sound, seed);
             let survives =
                 std::panic::catch_unwind(|| try_read(&bytes, options()).map(|report| examine(&report, &bytes)));
             failures.extend(survives.is_err().then(|| format!("{name}, seed {seed}")));
@@ -118,10 +84,9 @@ fn damaged_files_read_the_same_by_ranges_and_in_memory() {
         (objects.collect::<Vec<_>>(), figures(&report), report.coverage())
     };
     let mut compared = 0;
-    for (name, sound) in inputs().into_iter().filter(|(name, _)| name.contains('/')) {
+    for (name, sound) in damaged::samples() {
         for seed in 0..rounds() as u64 / 2 {
-            let mut bytes = sound.clone();
-            damage(&mut bytes, &mut Rng::with_seed(seed << 40 | sound.len() as u64));
+            let bytes = damaged::copy(&sound, seed << 8);
             let Ok(ranged) = try_read(&bytes, Options::default()) else { continue };
             let mut stream = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
             stream.write_all(&bytes).unwrap();

@@ -1,6 +1,7 @@
 //! Tests that call the core directly, because they read thousands of inputs or need its byte-level answers.
 
 mod damage;
+mod damaged;
 mod descriptors;
 mod found_by_fuzzing;
 mod listings;

@@ -10,13 +10,14 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use crate::engine::{Chosen, FileAt, OpenFile, Program, Workers};
-use crate::shell::{DropTarget, Failure, Header, PageState, Shortcuts, Welcome, Workspace};
+use crate::shell::{BlankPage, DropTarget, Failure, Header, PageState, Shortcuts, Welcome, Workspace};
 use crate::view_state::{Navigator, use_address_bar};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub program: Rc<Program>,
     pub example: File,
+    pub blank_page: BlankPage,
 }
 
 #[component]
@@ -67,7 +68,9 @@ pub fn App(props: &Props) -> Html {
     };
     html! {
         <ContextProvider<Navigator> context={navigator}>
-            <DropTarget on_files={open}>{ content }</DropTarget>
+            <ContextProvider<BlankPage> context={props.blank_page.clone()}>
+                <DropTarget on_files={open}>{ content }</DropTarget>
+            </ContextProvider<BlankPage>>
             <Shortcuts />
         </ContextProvider<Navigator>>
     }

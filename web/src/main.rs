@@ -14,14 +14,15 @@ use std::rc::Rc;
 
 use js_sys::WebAssembly;
 use wasm_bindgen::prelude::*;
-use web_sys::File;
+use web_sys::{Blob, File};
 
 /// Called by `www/start-page.js`, with what it has unpacked.
 #[wasm_bindgen]
-pub fn mount(worker_module: WebAssembly::Module, worker_script_url: String, example: File) {
+pub fn mount(worker_module: WebAssembly::Module, worker_script_url: String, example: File, blank_page: Blob) {
     let program = Rc::new(engine::Program::new(worker_module, worker_script_url, &example));
     let root = browser::find("#app").expect_throw("index.html has #app");
-    yew::Renderer::<app::App>::with_root_and_props(root, app::Props { program, example }).render();
+    let props = app::Props { program, example, blank_page: shell::BlankPage(blank_page) };
+    yew::Renderer::<app::App>::with_root_and_props(root, props).render();
 }
 
 /// The page starts in [`mount`].

@@ -7,13 +7,17 @@ use crate::dist::{self, Finish};
 use crate::setup::{self, WASM_TARGET};
 
 pub fn all(shell: &Shell) -> Result<()> {
-    let browser = setup::browser(shell)?;
+    let (chromium, firefox) = (setup::browser(shell)?, setup::firefox(shell)?);
     lint(shell)?;
     // Alone, so that no other member turns on a dependency's `std` feature.
     let wasm = setup::wasm_compiler(shell)?;
     cmd!(wasm, "cargo build --locked --package fatlens-core --target {WASM_TARGET} --profile wasm").run()?;
     dist::build(shell, Finish::Optimised)?;
-    cmd!(shell, "cargo test --locked --workspace").env("FATLENS_CHROMIUM", browser).run()?;
+    cmd!(shell, "cargo test --locked --workspace")
+        .env("FATLENS_CHROMIUM", chromium)
+        .env("FATLENS_GECKODRIVER", firefox.driver)
+        .envs(firefox.browser.map(|path| ("FATLENS_FIREFOX", path)))
+        .run()?;
     crate::installs::check(shell)
 }
 

@@ -18,6 +18,7 @@ const BROWSER_NAMES: [&str; 3] = ["chromium", "chromium-browser", "google-chrome
 pub fn everything(shell: &Shell) -> Result<()> {
     page_tools(shell)?;
     script_checkers(shell)?;
+    firefox(shell)?;
     browser(shell).map(drop)
 }
 
@@ -100,6 +101,23 @@ pub fn browser(shell: &Shell) -> Result<PathBuf> {
          (Debian: `sudo apt-get install chromium chromium-driver`); \
          FATLENS_CHROMIUM names a browser installed elsewhere",
     )
+}
+
+pub struct Firefox {
+    /// Where the driver would not find it.
+    pub browser: Option<PathBuf>,
+    pub driver: PathBuf,
+}
+
+/// The machine's own, or else conda-forge's.
+pub fn firefox(host: &Shell) -> Result<Firefox> {
+    if let Ok(driver) = which::which("geckodriver") {
+        return Ok(Firefox { browser: env::var_os("FATLENS_FIREFOX").map(PathBuf::from), driver });
+    }
+    conda(&host.clone(), "firefox", &["firefox", "geckodriver"])
+        .context("the privacy tests need Firefox and geckodriver on PATH, or a conda client to install them")?;
+    let programs = tools_dir(host).join("firefox/bin");
+    Ok(Firefox { browser: Some(programs.join("FirefoxApp/firefox")), driver: programs.join("geckodriver") })
 }
 
 pub fn target_dir(shell: &Shell) -> PathBuf {

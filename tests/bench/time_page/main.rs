@@ -23,7 +23,7 @@ async fn main() -> Result<()> {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let [page, file, steps @ ..] = arguments.as_slice() else { bail!("give a page and a file") };
 
-    let (_chromium, client) = Chromium::start().await?;
+    let (_chromium, client) = Chromium::start(&[]).await?;
     client.update_timeouts(TimeoutConfiguration::new(Some(PATIENCE), None, None)).await?;
     client.issue_cmd(RunBeforePage([scripts::WAITING, scripts::WATCH_MEMORIES].concat())).await?;
     client.goto(&format!("file://{page}")).await?;

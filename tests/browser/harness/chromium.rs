@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::{env, thread};
 
@@ -31,14 +31,14 @@ pub struct Chromium {
 }
 
 impl Chromium {
-    pub async fn start() -> Result<(Self, Client)> {
+    pub async fn start(more_flags: &[&str]) -> Result<(Self, Client)> {
         let folder = TempDir::new()?;
         let driver = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
         let mut driver = driver.context("cannot start chromedriver: run `cargo xtask setup`")?;
         let port = announced_port(&mut driver)?;
         let chromium = Self { driver, port, folder };
 
-        let mut flags = FLAGS.map(String::from).to_vec();
+        let mut flags = FLAGS.iter().chain(more_flags).map(|&flag| flag.to_owned()).collect::<Vec<_>>();
         flags.push(format!("--user-data-dir={}", chromium.folder().join("profile").display()));
         if is_root() {
             // Chromium refuses to start its sandbox as root.
@@ -47,7 +47,7 @@ impl Chromium {
         let mut options = json!({
             "args": flags,
             "prefs": {
-                "download.default_directory": chromium.downloads(),
+                "download.default_directory": chromium.folder().join("downloads"),
                 "profile.default_content_setting_values.automatic_downloads": 1,
             },
         });
@@ -64,10 +64,6 @@ impl Chromium {
     /// A folder that is removed with the browser.
     pub fn folder(&self) -> &Path {
         self.folder.path()
-    }
-
-    pub fn downloads(&self) -> PathBuf {
-        self.folder().join("downloads")
     }
 }
 

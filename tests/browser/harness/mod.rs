@@ -1,6 +1,7 @@
 //! Opens `dist/index.html` in a browser of its own, and acts on it as a user would.
 
 mod chromium;
+mod firefox;
 mod host;
 
 use std::fmt::Debug;
@@ -13,6 +14,7 @@ use fantoccini::{Client, Locator};
 use serde_json::{Value, json};
 
 use self::chromium::Chromium;
+use self::firefox::Firefox;
 pub use self::host::Host;
 
 /// Only a failing test waits this long.
@@ -20,21 +22,56 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Page {
     pub client: Client,
-    chromium: Chromium,
+    browser: Browser,
+}
+
+#[derive(Clone, Copy)]
+pub enum Engine {
+    Chromium,
+    Firefox,
+}
+
+enum Browser {
+    Chromium(Chromium),
+    Firefox(Firefox),
 }
 
 impl Page {
     /// The empty page, from `file://`.
     pub async fn new() -> Result<Self> {
-        Self::at(&format!("file://{}", built_page()?.display())).await
+        Self::open(Engine::Chromium, &built_url()?).await
     }
 
-    pub async fn at(url: &str) -> Result<Self> {
-        let (chromium, client) = Chromium::start().await?;
-        client.goto(url).await?;
-        let page = Self { client, chromium };
-        page.expect_count(".welcome", 1).await?;
-        Ok(page)
+    /// The same, in a Chromium with one more flag.
+    pub async fn with_flag(flag: &str) -> Result<Self> {
+        let (chromium, client) = Chromium::start(&[flag]).await?;
+        Self { client, browser: Browser::Chromium(chromium) }.visit(&built_url()?).await
+    }
+
+    pub async fn open(engine: Engine, url: &str) -> Result<Self> {
+        let (browser, client) = match engine {
+            Engine::Chromium => Chromium::start(&[]).await.map(|(own, client)| (Browser::Chromium(own), client)),
+            Engine::Firefox => Firefox::start().await.map(|(own, client)| (Browser::Firefox(own), client)),
+        }?;
+        Self { client, browser }.visit(url).await
+    }
+
+    async fn visit(self, url: &str) -> Result<Self> {
+        self.client.goto(url).await?;
+        self.expect_count(".welcome", 1).await?;
+        Ok(self)
+    }
+
+    /// A folder that is removed with the browser.
+    pub fn folder(&self) -> &Path {
+        match &self.browser {
+            Browser::Chromium(chromium) => chromium.folder(),
+            Browser::Firefox(firefox) => firefox.folder(),
+        }
+    }
+
+    pub fn downloads(&self) -> PathBuf {
+        self.folder().join("downloads")
     }
 
     /// The page after it has read one of `tests/samples`.
@@ -48,7 +85,7 @@ impl Page {
     /// The page after it has read a file made by the test.
     pub async fn with_content(name: &str, bytes: &[u8]) -> Result<Self> {
         let page = Self::new().await?;
-        let path = page.chromium.folder().join(name);
+        let path = page.folder().join(name);
         fs::write(&path, bytes)?;
         page.choose_file(&path).await?;
         page.expect_state("done").await?;
@@ -112,7 +149,7 @@ impl Page {
 
     pub async fn download_bytes(&self, name: &str) -> Result<Vec<u8>> {
         eventually(name, async || {
-            let content = fs::read(self.chromium.downloads().join(name))?;
+            let content = fs::read(self.downloads().join(name))?;
             ensure!(!content.is_empty(), "the name is only reserved");
             Ok(content)
         })
@@ -137,6 +174,10 @@ pub fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("samples").join(name)
 }
 
+fn built_url() -> Result<String> {
+    Ok(format!("file://{}", built_page()?.display()))
+}
+
 fn built_page() -> Result<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("dist").join("index.html");
     ensure!(path.exists(), "{} is missing: run `cargo xtask dist`", path.display());
@@ -144,7 +185,7 @@ fn built_page() -> Result<PathBuf> {
 }
 
 /// The page answers through a worker, so every observation is retried until it holds.
-async fn eventually<T>(what: impl Debug, attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
+pub async fn eventually<T>(what: impl Debug, attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
     let start = Instant::now();
     loop {
         match attempt().await {

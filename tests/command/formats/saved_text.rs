@@ -1,7 +1,5 @@
 //! Text as people save it gives what the clean file gives, or a message that names its form.
 
-use serde_json::{Value, json};
-
 use crate::harness::*;
 
 const ASSEMBLY: &str = "amd/v5-gfx90a.s";
@@ -73,19 +71,17 @@ fn calls_in_source(bytes: &[u8]) -> Run {
     let folder = tempfile::tempdir().unwrap();
     let source = folder.path().join("main.cu");
     std::fs::write(&source, bytes).unwrap();
-    Input::at(&source).run("api --json")
+    fatlens(&["api", &Input::at(&source).path, "--list", &Input::new(LIST).path, "--json"])
 }
 
+const LIST: &str = "Memory [\ncudaMalloc\ncudaFree\ncudaMemset\n]\n";
 const SOURCE: &str = "// cudaMemset(p, 0, 4);\nint main() {\n  cudaMalloc(&p, 4);\n  cudaFree(p);\n}\n";
 
 #[test]
 fn source_code_gives_the_same_calls_however_it_is_saved() {
-    let called = |run: Run| -> Value {
-        let text = run.text();
-        ["cudaMalloc", "cudaFree", "cudaMemset"].iter().map(|name| text.contains(name)).collect()
-    };
     for (form, bytes) in forms(SOURCE, "//") {
-        assert_eq!(called(calls_in_source(&bytes)), json!([true, true, false]), "{form}");
+        let total = calls_in_source(&bytes).json()["total"].take();
+        assert_eq!([&total["apis"], &total["used"]], [3, 2], "{form}");
     }
 }
 

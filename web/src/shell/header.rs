@@ -7,6 +7,7 @@ use fatlens_core::frontend::{Overview, Vendor};
 use fatlens_worker::questions::Export;
 use yew::prelude::*;
 
+use super::offline::SaveOffline;
 use super::page_state::{PageState, use_page_state};
 use super::theme::ThemeSwitch;
 use super::{file_input, shortcuts, welcome};
@@ -45,6 +46,7 @@ pub fn Header(props: &Props) -> Html {
                 if props.overview.as_deref().is_some_and(can_add_ptx) {
                     <ExportButton class="quiet" label="Export with PTX" export={Export::ReportWithPtx} suffix="report-ptx.json" />
                 }
+                <SaveOffline is_brief={props.name.is_some()} />
                 <ThemeSwitch />
                 <button class="quiet" aria-label="Keyboard shortcuts" onclick={|_| shortcuts::show()}>{ "?" }</button>
             </div>
