@@ -1,5 +1,7 @@
 //! Looks for GPU code in bytes that no table describes. A magic alone is never enough to give a row.
 
+use wide::u8x16;
+
 use super::elf::{self, Elf};
 use super::{FoundEntry, FoundUnit, offload};
 use crate::amd::bundle;
@@ -12,7 +14,7 @@ use crate::source::{Space, Span, zstd};
 
 /// Small enough to stay in the cache between being read and being searched.
 const CHUNK: u64 = 256 << 10;
-const BLOCK: usize = 64;
+const LANES: usize = 16;
 /// A chunk is read with this many bytes more, so that a magic at its end is whole.
 const OVERLAP: u64 = 32;
 /// Testing a false magic can read far. Those tests may read as much as is scanned and this, and no more.
@@ -127,13 +129,15 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Whether a signature starts with these two bytes. Spelled out, since a build for size unrolls no loop over them.
+/// Marks the lanes where a signature starts with these two bytes. A build for size neither unrolls nor vectorises a
+/// loop, so both are spelled out.
 #[inline(always)]
-fn starts_one(first: u8, second: u8) -> bool {
+fn starts_one(firsts: u8x16, seconds: u8x16) -> u8x16 {
     macro_rules! any_of {
-        ($($index:literal)*) => {
-            $((first == const { SIGNATURES[$index].0[0] }) & (second == const { SIGNATURES[$index].0[1] }))|*
-        };
+        ($($index:literal)*) => {$(
+            (firsts.simd_eq(const { u8x16::splat(SIGNATURES[$index].0[0]) })
+                & seconds.simd_eq(const { u8x16::splat(SIGNATURES[$index].0[1]) }))
+        )|*};
     }
     const { assert!(SIGNATURES.len() == 7) };
     any_of!(0 1 2 3 4 5 6)
@@ -141,21 +145,20 @@ fn starts_one(first: u8, second: u8) -> bool {
 
 /// Calls `hit` for each signature that starts in the first `length` bytes of `chunk`.
 fn find_signatures(chunk: &[u8], length: usize, mut hit: impl FnMut(usize, Check)) {
-    let length = length.min(chunk.len());
-    for start in (0..length).step_by(BLOCK) {
-        // With no early exit and a fixed length, this test becomes a few vector instructions for each 16 bytes.
-        if let Some(block) = chunk[start..].first_chunk::<{ BLOCK + 1 }>()
-            && (0..BLOCK).fold(0u8, |any, at| any | u8::from(starts_one(block[at], block[at + 1]))) == 0
-        {
-            continue;
+    let mut test = |at: usize| {
+        if let Some((_, check)) = SIGNATURES.iter().find(|(magic, _)| at < length && chunk[at..].starts_with(magic)) {
+            hit(at, *check);
         }
-        let may_start = |&at: &usize| chunk.get(at + 1).is_some_and(|&second| starts_one(chunk[at], second));
-        for at in (start..length.min(start + BLOCK)).filter(may_start) {
-            if let Some((_, check)) = SIGNATURES.iter().find(|(magic, _)| chunk[at..].starts_with(magic)) {
-                hit(at, *check);
-            }
+    };
+    let (firsts, seconds) = (chunk.as_chunks().0, chunk.get(1..).unwrap_or_default().as_chunks().0);
+    for (block, (&firsts, &seconds)) in firsts.iter().zip(seconds).enumerate() {
+        let mut lanes = starts_one(u8x16::from_array(firsts), u8x16::from_array(seconds)).to_bitmask();
+        while lanes != 0 {
+            test(block * LANES + lanes.trailing_zeros() as usize);
+            lanes &= lanes - 1;
         }
     }
+    (seconds.len() * LANES..chunk.len()).for_each(test);
 }
 
 /// Charges every read to the scanner's effort.
