@@ -33,9 +33,11 @@ async fn damaged_files_give_the_same_report_in_wasm_as_on_this_machine() -> Resu
     // On both sides of the depth that is demangled, which a worker's small stack must hold.
     let nested = |depth| format!("_Z1fI{}i{}Evv", "1aI".repeat(depth), "E".repeat(depth));
     let pointers = |depth| format!("_Z1f{}i", "P".repeat(depth));
+    let negations = |depth| format!("_Z1fIX{}Li1EEEvv", "ng".repeat(depth));
     add(
         "deep.ptx".into(),
-        module((1..250).chain([10_000]).flat_map(|depth| [nested(depth), pointers(depth)])).as_bytes(),
+        module((1..250).chain([10_000]).flat_map(|depth| [nested(depth), pointers(depth), negations(depth)]))
+            .as_bytes(),
     )?;
     let archive = archive.into_inner()?;
 

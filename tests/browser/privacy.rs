@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::json;
 
 use crate::harness::{Engine, Host, Page, column, eventually, sample};
@@ -88,7 +88,7 @@ async fn a_request_from_the_page_or_a_worker_is_stopped_and_would_be_noticed(eng
     for (place, script) in [("page", format!("return ({attempt})(arguments[0])")), ("worker", in_worker)] {
         let before = host.requests().len();
         assert_eq!(page.client.execute(&script, vec![json!(host.url(&format!("/{place}")))]).await?, "refused");
-        eventually(place, async || Ok(ensure!(host.requests().len() > before, "the attempt is not reported"))).await?;
+        eventually(place, async || host.requests().get(before).cloned().context("the attempt is not reported")).await?;
     }
     assert!(host.requests()[1..].iter().all(|path| path == Host::ATTEMPT), "{:?}", host.requests());
     Ok(())

@@ -8,8 +8,8 @@ use once_cell::race::OnceBox;
 
 use crate::prelude::*;
 
-/// Nesting of templates and types in a mangled name. Deeper names are shown as stored.
-const TEMPLATE_DEPTH: u32 = 192;
+/// Nesting in a mangled name, at up to 5 kB of stack a level. Deeper names are shown as stored.
+const TEMPLATE_DEPTH: u32 = 160;
 /// Substitutions let a short name stand for gigabytes of text.
 const DEMANGLED_BYTES: usize = 256 << 10;
 
