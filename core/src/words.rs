@@ -54,9 +54,13 @@ pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 /// Text from a file with its control and direction characters spelled out, so that a terminal only shows it.
 pub fn inert(text: &str) -> Cow<'_, str> {
     let acts = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    // Each of those has one of these bytes. With no early exit, that test is vectorised.
+    // Each of those has one of these bytes. With no early exit, that test is vectorised, which pays for long text.
     let may_act = |byte: u8| (byte < b' ') | (byte == 0x7f) | (byte == 0xc2) | (byte == 0x81) | (byte & 0xf8 == 0xa8);
-    if text.bytes().fold(0, |any, byte| any | u8::from(may_act(byte))) == 0 || !text.contains(acts) {
+    let is_plain = match text.len() {
+        ..32 => text.bytes().all(|byte| matches!(byte, b' '..=b'~')),
+        _ => text.bytes().fold(0, |any, byte| any | u8::from(may_act(byte))) == 0,
+    };
+    if is_plain || !text.contains(acts) {
         return Cow::Borrowed(text);
     }
     text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
@@ -81,7 +85,9 @@ mod tests {
         assert_eq!(inert("a\x1b[2J\u{9b}\n\u{202e}é"), r"a\u{1b}[2J\u{9b}\n\u{202e}é");
         let acting = ['\0'..='\x1f', '\x7f'..='\u{9f}', '\u{2028}'..='\u{202e}', '\u{2066}'..='\u{2069}'];
         for character in acting.into_iter().flatten() {
-            assert!(inert(&character.to_string()).starts_with('\\'), "{character:?}");
+            for text in [character.to_string(), format!("{character}{:40}", "")] {
+                assert!(inert(&text).starts_with('\\'), "{text:?}");
+            }
         }
     }
 }

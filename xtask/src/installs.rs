@@ -13,7 +13,8 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 const KERNEL: &str = ".version 8.0\n.target sm_80\n.entry scale(.param .f64 by) { ret; }\n";
 
 pub fn check(host: &Shell) -> Result<()> {
-    let (checkout, target, away) = (host.current_dir(), setup::target_dir(host), host.create_temp_dir()?);
+    // A new path each time: packaged files all have one date, so cargo would take an earlier build for fresh.
+    let (checkout, target, away) = (host.current_dir(), setup::target_dir(host), tempfile::tempdir()?);
     let shell = host.clone();
     shell.change_dir(away.path());
     // As in the checkout, whose dependencies are then not built again.

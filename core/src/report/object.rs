@@ -197,14 +197,16 @@ impl Object {
     }
 
     pub fn mark(&mut self, fault: Fault) {
+        let is_worse = fault.state > self.inspection;
         self.inspection = self.inspection.max(fault.state);
-        match self.limitations.len() {
-            _ if self.limitations.contains(&fault.message) => {}
-            ..LIMITATIONS_KEPT => self.limitations.push(fault.message),
-            LIMITATIONS_KEPT => {
-                self.limitations.push(format!("more were found; the first {LIMITATIONS_KEPT} are kept"))
-            }
-            _ => {}
+        if self.limitations.contains(&fault.message) {
+            return;
+        }
+        if self.limitations.len() == LIMITATIONS_KEPT {
+            self.limitations.push(format!("more were found; the first {LIMITATIONS_KEPT} and the worst are kept"));
+        }
+        if self.limitations.len() < LIMITATIONS_KEPT || is_worse {
+            self.limitations.push(fault.message);
         }
     }
 

@@ -19,6 +19,13 @@ fn every_bomb_is_stopped_by_a_limit_that_is_named() {
 }
 
 #[test]
+fn the_limit_is_named_also_after_many_lesser_faults() {
+    let text = format!(".version 8.0\n.target sm_80\n{}", ".entry k(.param .novel .u64 a) {}\n".repeat(1000));
+    let report = Input::new(text).report_with("--max table-bytes=100000");
+    assert_mentions(&report["objects"][0]["limitations"], &["`.novel`", "more were found", "`table-bytes`"]);
+}
+
+#[test]
 fn an_image_with_too_many_kernels_keeps_the_first_and_spares_its_neighbour() {
     let kernels: String = (0..1000).map(|number| format!(".entry k{number}() {{ ret; }}\n")).collect();
     let many = Entry::ptx_text(80, &format!(".version 8.0\n.target sm_80\n{kernels}"));
