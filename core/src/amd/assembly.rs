@@ -5,7 +5,7 @@ use memchr::memmem;
 
 use super::metadata::Reader;
 use super::tree::Tree;
-use crate::fault::{Read, malformed};
+use crate::fault::{Read, malformed, partial};
 use crate::listing::{Dialect, Listing};
 use crate::nvidia::ptx::Cursor;
 use crate::prelude::*;
@@ -39,11 +39,24 @@ pub fn read(text: &[u8], entry: &mut Entry, room: &Room) -> Read<()> {
     let quoted = memmem::find(text, TARGET).and_then(|at| text[at..].split(|&byte| byte == b'"').nth(1));
     entry.object.payload_target =
         quoted.and_then(|target| str::from_utf8(target).ok()).filter(|target| target.len() < 256).map(String::from);
+    let described = read_metadata(text, entry, room).unwrap_or_else(|fault| {
+        entry.object.mark(fault);
+        true
+    });
+    if !described && quoted.is_some() {
+        let end = text.len();
+        entry.object.mark(partial!("it ends at offset {end:#x} with no metadata, so it may be cut short"));
+    }
+    add_code(text, entry, room)
+}
+
+/// Says whether there is any. A compiler writes it last.
+fn read_metadata(text: &[u8], entry: &mut Entry, room: &Room) -> Read<bool> {
     let mut position = 0;
     while let Some(at) = memmem::find(&text[position..], METADATA_START) {
         let start = position + at + METADATA_START.len();
         let length = memmem::find(&text[start..], METADATA_END);
-        position = start + length.ok_or_else(|| malformed!("the metadata at offset {start:#x} is cut off"))?;
+        position = start + length.ok_or_else(|| malformed!("the metadata at offset {start:#x} is cut short"))?;
         let tree = Tree::from_yaml(text[start..position].trim_ascii_end(), start as u64, room)?;
         let place: &dyn Fn(Span) -> Place = &Place::outside_sections;
         let mut reader = Reader {
@@ -55,14 +68,14 @@ pub fn read(text: &[u8], entry: &mut Entry, room: &Room) -> Read<()> {
         };
         reader.read(tree.root()?);
     }
-    // What a listing takes for tokens and for lines.
-    room.take::<u32>(text.len(), "tokens")?;
-    room.take::<[u8; 32]>(memchr::memchr2_iter(b'\n', b'\r', text).count(), "lines")?;
-    add_code(text, entry, room)
+    Ok(position > 0)
 }
 
 /// Points each kernel at its code, and adds those that have no metadata, as in a dump.
 fn add_code(text: &[u8], entry: &mut Entry, room: &Room) -> Read<()> {
+    // What a listing takes for tokens and for lines.
+    room.take::<u32>(text.len(), "tokens")?;
+    room.take::<[u8; 32]>(memchr::memchr2_iter(b'\n', b'\r', text).count(), "lines")?;
     let listing = Listing::new(text.to_vec(), Dialect::Amdgpu);
     let described: HashMap<Name, usize> = entry.kernels.iter().map(|kernel| kernel.name.clone()).zip(0..).collect();
     for (function, name, is_kernel) in listing.functions() {

@@ -3,6 +3,7 @@
 mod bombs;
 mod containers;
 mod cubins;
+mod cut_short;
 mod huge;
 mod limits;
 mod ptx;

@@ -63,7 +63,9 @@ fn serve<'l, 'a>(unit: &'l Unit<'a>, gpu: &Gpu, driver: Option<u32>) -> Service<
     let doubtful = fitting()
         .find(|found| !is_usable(found))
         .map(|(image, _)| image)
-        .or_else(|| unit.images.iter().find(|image| image.entry.target.is_none()));
+        .or_else(|| unit.images.iter().find(|image| image.entry.target.is_none()))
+        // A unit that is cut off in its last image may have had more.
+        .or_else(|| unit.images.last().filter(|image| image.entry.object.inspection == Inspection::Malformed));
     match (best, doubtful, fitting().min_by_key(|(image, _)| image.oldest_driver)) {
         (Some((image, fit)), doubtful, _) if fit != Fit::Compiled || doubtful.is_none() => Service::By(image, fit),
         (_, Some(image), _) => Service::Unknown(image),
@@ -128,7 +130,7 @@ impl<'l, 'a> Judgement<'l, 'a> {
         }
         let any = |holds: fn(Service<'l, 'a>) -> bool| units.iter().any(|&(_, service)| holds(service));
         let verdict = match (any(Service::is_served), any(Service::is_missing)) {
-            (true, true) => Verdict::Partial,
+            (true, true) if library.gaps.is_empty() => Verdict::Partial,
             _ if !library.gaps.is_empty() || any(|service| matches!(service, Service::Unknown(_))) => Verdict::Unknown,
             (false, _) => Verdict::None,
             _ if any(|service| !service.is_native()) => Verdict::Jit,

@@ -1,0 +1,35 @@
+//! A download that stopped early gives no answer that the rest of it could change.
+
+use serde_json::{Value, json};
+
+use crate::build::cubin::Cubin;
+use crate::build::elf::{Elf, PROGBITS, Section};
+use crate::build::fatbin::{Entry, fatbin};
+use crate::harness::*;
+
+#[test]
+fn a_cut_library_has_no_verdict() {
+    let image = |architecture| Entry::cubin(architecture, Cubin { architecture, ..Cubin::default() }.bytes());
+    let unit = fatbin(&[image(75), image(90)]);
+    let library = Elf::host([Section::new(".nv_fatbin", PROGBITS, unit.repeat(2))]).bytes();
+    let verdict = |bytes: &[u8]| {
+        let run = Input::new(bytes).run("check --gpu h100 --json");
+        (serde_json::from_str::<Value>(&run.stdout).unwrap()["results"][0]["verdict"].take(), run.code)
+    };
+    assert_eq!(verdict(&library), (json!("native"), Some(0)));
+    // Each is cut inside an sm_75 image, which hides the sm_90 image after it.
+    for cut in [&library[..unit.len() + 500], &unit.repeat(2)[..unit.len() + 500], &unit[..500]] {
+        assert_eq!(verdict(cut), (json!("unknown"), Some(3)));
+    }
+}
+
+#[test]
+fn cut_assembly_gives_the_kernels_before_the_cut_and_says_so() {
+    let text = String::from_utf8(Input::sample("amd/v5-gfx90a.s").bytes()).unwrap();
+    let third_kernel = text.match_indices(".end_amdhsa_kernel").nth(2).unwrap().0;
+    for (end, kernels) in [(third_kernel, 3), (text.find(".amdgpu_metadata").unwrap() + 500, 8)] {
+        let report = Input::new(&text[..end]).report();
+        assert_eq!((rows(&report["kernels"]).len(), &report["coverage"]["payloads"]), (kernels, &json!("partial")));
+        assert_mentions(&report["objects"][0]["limitations"], &["cut short"]);
+    }
+}
