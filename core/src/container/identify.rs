@@ -96,17 +96,21 @@ fn identify_text(space: Space<'_>, head: &[u8]) -> Read<Content> {
     Ok(match () {
         _ if ptx::recognise(head) == Some(true) => Content::Readable(Format::Ptx),
         _ if assembly::recognise(head) == Some(true) => Content::Readable(Format::AmdgpuAssembly),
+        _ if ptx::is_dump(head) => Content::Other("cuobjdump's output with no PTX in it; open the binary itself"),
         _ => Content::Other("not a binary, package or text that fatlens knows"),
     })
 }
 
-/// A tool that sorts keys moves `format_version` behind `artifact` and `coverage`, so those count too.
+/// Tools reorder keys, so any of a report's may be first. Other JSON may start so too, and lacks a report's own words.
 fn is_report(space: Space<'_>, head: &[u8]) -> Read<bool> {
-    let has = |text: &[u8], key: &[u8]| memchr::memmem::find(text, key).is_some();
-    let has_version = has(head, b"\"format_version\"");
-    if has_version && has(head, b"\"artifact\"") {
-        return Ok(true);
+    const KEYS: &str = "format_version artifact format analysis selection coverage limitations targets units objects kernels ptx_artifacts";
+    const OWN_WORDS: [&[u8]; 5] =
+        [b"\"artifact\"", b"\"ptx_artifacts\"", b"\"container_id\"", b"\"kernel_coverage\"", b"\"object_id\""];
+    let has = |text: &[u8], word: &[u8]| memchr::memmem::find(text, word).is_some();
+    let first = head.split(|&byte| byte == b'"').nth(1);
+    if !KEYS.split(' ').any(|key| first == Some(key.as_bytes())) && !has(head, b"\"format_version\"") {
+        return Ok(false);
     }
-    let tail = space.read_up_to(Span::new(space.size().saturating_sub(HEAD), if has_version { HEAD } else { 0 }))?;
-    Ok((has(head, b"\"artifact\"") && has(head, b"\"file_size\"")) || has(&tail, b"\"artifact\""))
+    let has_own_word = |text: &[u8]| OWN_WORDS.iter().any(|word| has(text, word));
+    Ok(has_own_word(head) || has_own_word(&space.read_up_to(Span::new(space.size().saturating_sub(HEAD), HEAD))?))
 }

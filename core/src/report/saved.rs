@@ -127,8 +127,10 @@ fn parse(json: &[u8]) -> Result<Document, Error> {
     }
     parsed.map_err(|error| {
         let reason = error.to_string();
-        // serde names a field between backticks.
-        invalid(reason.split('`').nth(1).unwrap_or("JSON"), &reason)
+        // serde names a field between backticks, and a bad value too.
+        let mut parts = reason.split('`');
+        let names_field = parts.next().is_some_and(|before| before.is_empty() || before.ends_with("field "));
+        invalid(parts.next().filter(|_| names_field).unwrap_or("JSON"), &reason)
     })
 }
 

@@ -58,3 +58,21 @@ fn a_report_of_each_released_version_opens_whole() {
     let saved = Input::at(concat!(env!("CARGO_MANIFEST_DIR"), "/reports/version-1.json").as_ref());
     crate::harness::assert_has(&saved.report_with("--ptx-text"), serde_json::from_slice(&saved.bytes()).unwrap());
 }
+
+#[test]
+fn a_report_opens_whichever_key_comes_first() {
+    let saved = Input::sample("nvidia/libdemo.so").run("report --ptx-text").text();
+    let report: serde_json::Map<String, serde_json::Value> = serde_json::from_str(&saved).unwrap();
+    let mut pairs: Vec<String> = report.iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();
+    for _ in 0..pairs.len() {
+        pairs.rotate_left(1);
+        assert!(
+            Input::new(format!("{{{}}}", pairs.join(","))).run("report --ptx-text").text() == saved,
+            "{:.20}",
+            pairs[0]
+        );
+    }
+    Input::new(r#"{"targets": ["all"], "kernels": []}"#).run("report").error(1, "unsupported_target");
+    let error = Input::new(saved.replace("\"complete\"", "\"DONE\"")).run("report").error(2, "invalid_request");
+    assert_eq!(error["details"]["field"], "JSON");
+}

@@ -65,6 +65,8 @@ fn the_banners_of_cuobjdump_part_its_modules() {
     for text in [dump.clone(), format!("\u{feff}{}", dump.replace('\n', "\r\n")), dump.trim().into()] {
         assert_eq!(lines(Input::new(text)), expected);
     }
+    let error = Input::new(machine_code).run("report").error(1, "unsupported_target");
+    assert_mentions(&error["message"], &["cuobjdump's output with no PTX"]);
 }
 
 fn calls_in_source(bytes: &[u8]) -> Run {

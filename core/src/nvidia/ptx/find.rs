@@ -29,7 +29,7 @@ fn skip_banner(text: &[u8], position: usize) -> usize {
     position + lines.take_while(|line| line.trim_ascii().is_empty() || is_banner(line)).map(<[u8]>::len).sum::<usize>()
 }
 
-fn is_dump(text: &[u8]) -> bool {
+pub fn is_dump(text: &[u8]) -> bool {
     let start = Cursor::new(text).rest().trim_ascii_start();
     start.starts_with(b"Fatbin ") || start.starts_with(b"member ")
 }

@@ -7,7 +7,7 @@ mod shared;
 mod variable;
 
 pub use cursor::{Cursor, is_name_byte};
-pub use find::{FIRST_DIRECTIVE, find_string, modules, recognise};
+pub use find::{FIRST_DIRECTIVE, find_string, is_dump, modules, recognise};
 
 use self::function::{Function, SharedVariable, shared_variables};
 use self::shared::SharedMemory;
