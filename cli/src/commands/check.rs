@@ -11,7 +11,7 @@ use fatlens_core::frontend::{
 use crate::arguments::{Reading, named};
 use crate::exit::{Done, Failure};
 use crate::paint::output::{self, Screen};
-use crate::paint::style;
+use crate::paint::{self, style};
 
 pub const EXAMPLES: &str = "Examples:
   fatlens check torch.whl --gpu 'RTX 5090'
@@ -55,6 +55,7 @@ pub fn run(Arguments { mut gpus, driver, require, all, members, json, mut readin
 
     let report =
         reading.read(Options { selection: Selection { members, ..Selection::default() }, ..Options::default() })?;
+    report.why_none_match(&report.selection).iter().try_for_each(|why| paint::note(why))?;
     let results: Vec<Vec<CheckResult>> = cards.iter().map(|card| report.check(card, driver)).collect();
     let printed = match json {
         true => output::json(

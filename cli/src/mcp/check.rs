@@ -66,6 +66,7 @@ impl Request for Check {
         };
         Ok(json!({
             "summary": cards.iter().zip(&results).map(summary).collect::<Vec<_>>(),
+            "notes": Vec::from_iter(report.why_none_match(&report.selection)),
             "caveat": Verdict::CAVEAT,
             "coverage": report.coverage(),
             "total": results.iter().map(Vec::len).sum::<usize>(),

@@ -11,6 +11,10 @@ use super::Request;
 use super::view::ROWS;
 use super::workbench::Workbench;
 
+/// What a row keeps of its two kernels. Whole, they would fill an assistant's context.
+const FIGURES: [&str; 8] =
+    ["id", "registers", "shared_bytes", "private_bytes", "spills", "parameter_count", "parameter_bytes", "code_bytes"];
+
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Compare {
@@ -35,10 +39,19 @@ impl Request for Compare {
         let read = |path| workbench.read(&workbench.files(path)?, Options::default());
         let reports = Sides { before: read(&self.old)?, after: read(&self.new)? };
         let diff = Diff::new(reports.as_ref());
-        let mut answer = super::joined(diff.json_page(reports.as_ref(), window));
+        // `image_sets` counts the rows after these.
+        let total = diff.listed_count();
+        let mut answer = super::joined(diff.json_page(reports.as_ref(), window.start..window.end.min(total)));
+        let rows = answer["rows"].as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut);
+        for (_, kernel) in rows.flatten().filter(|(side, _)| ["before", "after"].contains(&side.as_str())) {
+            kernel
+                .as_object_mut()
+                .into_iter()
+                .for_each(|fields| fields.retain(|field, _| FIGURES.contains(&field.as_str())));
+        }
         let summary = diff.summary(reports.as_ref());
         answer["summary"] = [summary.headline].into_iter().chain(summary.details).collect();
-        answer["offset"] = self.offset.into();
+        (answer["total"], answer["offset"]) = (total.into(), self.offset.into());
         Ok(answer)
     }
 }

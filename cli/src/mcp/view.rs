@@ -48,9 +48,11 @@ pub struct View {
     members: Vec<String>,
     /// Whole kernel names, stored or demangled. `*` is a wildcard.
     names: Vec<String>,
+    /// Leave out the relocatable copies that a library built with -rdc has of its linked code, as the summary does.
+    linked_only: bool,
     /// Fields to sort by: "registers" upwards, "-registers" downwards.
     sort: Vec<String>,
-    /// Only these fields, such as "demangled" and "registers", besides the ids and locations. All if empty.
+    /// Only these fields, such as "demangled" and "registers", besides the ids and locations. Without them a kernel takes 2 kB.
     fields: Vec<String>,
     /// Rows to skip; for `ptx`, bytes.
     offset: usize,
@@ -75,8 +77,20 @@ impl PageSize {
 
 impl View {
     pub fn check(self) -> Result<Page, Error> {
-        let Self { collection: subject, ids, targets, objects, kinds, members, names, sort, fields, offset, limit } =
-            self;
+        let Self {
+            collection: subject,
+            ids,
+            targets,
+            objects,
+            kinds,
+            members,
+            names,
+            linked_only,
+            sort,
+            fields,
+            offset,
+            limit,
+        } = self;
         let (collection, size) = match subject {
             Subject::Targets => (Collection::Targets, ROWS),
             Subject::Objects => (Collection::Objects, ROWS),
@@ -88,6 +102,7 @@ impl View {
             selection: Selection { targets, objects, kinds, members },
             ids,
             names,
+            linked_only,
             sort: sort.iter().flat_map(|field| field.parse::<Sort>()).collect(),
             fields,
             ..Query::default()
@@ -104,20 +119,38 @@ impl Page {
     pub fn of(&self, report: &Report) -> Result<Value, Error> {
         let query = &self.query;
         let mut page = match self.subject {
-            Subject::Summary => {
-                let mut summary = Overview::of(report);
-                let member_count = summary.members.len();
-                summary.members =
-                    summary.members.into_iter().skip(query.offset).take(query.limit.unwrap_or(0)).collect();
-                json!({ "summary": summary, "member_count": member_count })
-            }
+            Subject::Summary => self.summary(report),
             Subject::Ptx => json!(report.text_page(query)?),
             _ => super::joined(RowOrder::new(report, query)?.json(report, query)),
         };
-        page["analysis"] = json!(report.analysis);
-        if report.analysis == Analysis::Inventory && matches!(self.subject, Subject::Summary | Subject::Kernels) {
-            page["note"] = "An inventory reads no kernels. For them, inspect the file with analysis `kernels`.".into();
-        }
+        (page["analysis"], page["notes"]) = (json!(report.analysis), json!(self.notes(report)));
         Ok(page)
+    }
+
+    fn summary(&self, report: &Report) -> Value {
+        let mut summary = Overview::of(report);
+        let member_count = summary.members.len();
+        summary.members.drain(..self.query.offset.min(member_count));
+        summary.members.truncate(self.query.limit.unwrap_or(member_count));
+        let mut summary = json!(summary);
+        if report.analysis == Analysis::Inventory {
+            (summary["kernel_names"], summary["compiled_kernels"]) = (Value::Null, Value::Null);
+        }
+        json!({ "summary": summary, "member_count": member_count })
+    }
+
+    /// What keeps an assistant from taking a page for more than it is.
+    fn notes(&self, report: &Report) -> Vec<String> {
+        let (is_summary, is_of_kernels) =
+            (matches!(self.subject, Subject::Summary), matches!(self.subject, Subject::Kernels));
+        let mut notes =
+            Vec::from_iter(report.why_none_match(if is_summary { &report.selection } else { &self.query.selection }));
+        if report.analysis == Analysis::Inventory && (is_summary || is_of_kernels) {
+            notes.push("An inventory reads no kernels. For them, inspect the file with analysis `kernels`.".into());
+        }
+        if is_of_kernels && !self.query.linked_only && report.entries.iter().any(|entry| entry.shadowed) {
+            notes.push("Kernels are here twice, linked and relocatable. `linked_only` leaves out the copies.".into());
+        }
+        notes
     }
 }

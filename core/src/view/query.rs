@@ -1,12 +1,15 @@
 //! The one query type behind the page's tables and the command's lists.
 
+use alloc::collections::BTreeSet;
 use core::str::FromStr;
 
 use hashbrown::HashMap;
 use memchr::memmem::Finder;
 
 use crate::prelude::*;
-use crate::report::{Entry, Id, KernelRef, Name, Report, Selection, matches_wildcard, passes};
+use crate::report::{Entry, Id, Inspection, KernelRef, Name, Report, Selection, matches_wildcard, passes};
+use crate::target::Target;
+use crate::words::listed;
 
 named_enum! {
     #[derive(Default)]
@@ -155,6 +158,28 @@ pub fn is_called(name: &Name, pattern: &str) -> bool {
     matches_wildcard(pattern, name.stored())
         || matches_wildcard(pattern, name.demangled())
         || matches_wildcard(pattern, super::short_names::without_signature(name.demangled()))
+}
+
+impl Report {
+    /// Says what there is instead, if no GPU image that was read passes `selection`.
+    pub fn why_none_match(&self, selection: &Selection) -> Option<String> {
+        let images = || self.entries.iter().filter(|entry| entry.object.kind.is_gpu_image());
+        let mut matching = images().filter(|entry| selection.admits(&entry.object)).peekable();
+        if matching.peek().is_some() {
+            let is_unread = matching.all(|entry| entry.object.inspection == Inspection::NotSelected);
+            return is_unread.then(|| "What matches was not read, as other targets were asked for then.".into());
+        }
+        let targets: BTreeSet<&Target> = images().filter_map(|entry| entry.target.as_ref()).collect();
+        match selection {
+            Selection { targets: asked, .. } if !asked.is_empty() && !targets.is_empty() => {
+                Some(format!("No image matches. The targets here are {}.", listed(targets)))
+            }
+            Selection { members, .. } if !members.is_empty() => {
+                Some(format!("No GPU code is in a member that matches {}.", listed(members)))
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Query {

@@ -3,7 +3,7 @@
 use super::{Collection, Query};
 use crate::error::Error;
 use crate::prelude::*;
-use crate::report::rows::{Encoding, lossless_text};
+use crate::report::rows::Encoding;
 use crate::report::{Analysis, Coverage, Digest, Entry, Id, Inspection, ObjectKind, Report};
 use crate::source::Span;
 use crate::words::{counted, listed};
@@ -53,16 +53,19 @@ impl Report {
         })?;
         let bytes = span.clipped(module.len() as u64).of(module).unwrap_or_default();
         let (start, limit) = (query.offset.min(bytes.len()), query.limit.unwrap_or(usize::MAX));
-        let (start, end) = match str::from_utf8(bytes) {
+        let (start, end, text, encoding) = match str::from_utf8(module).and(str::from_utf8(bytes)) {
             Ok(text) => {
                 let start = text.floor_char_boundary(start);
                 // At least one character, or a reader would never get further.
                 let least = text.ceil_char_boundary(start + limit.min(1));
-                (start, text.floor_char_boundary(start.saturating_add(limit)).max(least))
+                let end = text.floor_char_boundary(start.saturating_add(limit)).max(least);
+                (start, end, text[start..end].into(), None)
             }
-            Err(_) => (start, start.saturating_add(limit).min(bytes.len())),
+            Err(_) => {
+                let end = start.saturating_add(limit).min(bytes.len());
+                (start, end, bytes[start..end].iter().copied().map(char::from).collect(), Some(Encoding::Latin1))
+            }
         };
-        let (text, encoding) = lossless_text(&bytes[start..end]);
         Ok(TextPage {
             object_id: object.id.clone(),
             kernel_id,
@@ -73,7 +76,7 @@ impl Report {
             next_offset: (end < bytes.len()).then_some(end),
             coverage: self.coverage(),
             encoding,
-            text: text.into_owned(),
+            text,
         })
     }
 

@@ -53,9 +53,12 @@ async fn a_file_gives_an_inventory_unless_kernels_are_asked_for() {
     let (client, path) = (Client::start(&[]).await, Input::sample("nvidia/before.so").path);
     let inventory = client.call(INSPECT, json!({"path": path})).await.unwrap();
     let targets = ["sm_75", "sm_80", "sm_90"].map(|target| json!({"row": {"target": target}}));
-    assert_has(&inventory, json!({"summary": {"targets": targets, "coverage": {"payloads": "not-requested"}}}));
+    assert_has(
+        &inventory,
+        json!({"summary": {"targets": targets, "compiled_kernels": null, "coverage": {"payloads": "not-requested"}}}),
+    );
     let kernels = client.view(&inventory["report_id"], json!({"collection": "kernels"})).await.unwrap();
-    assert_mentions(&kernels["note"], &["analysis `kernels`"]);
+    assert_mentions(&kernels["notes"], &["analysis `kernels`"]);
 
     let view = json!({"collection": "kernels", "sort": ["-registers"], "fields": ["name", "registers"], "limit": 1});
     let request = json!({"path": path, "analysis": "kernels", "targets": ["sm_80"], "view": view});
@@ -193,8 +196,44 @@ async fn check_size_and_diff_answer_as_the_commands_do() {
     assert_eq!(size["total_bytes"], before.bytes().len());
     assert_has(&size, before.run("size --drop sm_75 --json").json());
 
-    let whole = after.run(&format!("diff --json {}", before.path)).json();
-    let request = json!({"old": before.path, "new": after.path, "offset": 1, "limit": 2});
-    let diff = client.call("diff_gpu_code", request).await.unwrap();
-    assert_has(&diff, json!({"targets_lost": ["sm_75"], "total": whole["total"], "rows": rows(&whole["rows"])[1..3]}));
+    let compare = async |offset, limit| {
+        let request = json!({"old": before.path, "new": after.path, "offset": offset, "limit": limit});
+        client.call("diff_gpu_code", request).await.unwrap()
+    };
+    let (whole, page) = (compare(0, 32).await, compare(1, 2).await);
+    let worst = json!({"name": "mirror", "before": {"registers": {"physical": 48}}, "after": {"private_bytes": 56}});
+    assert_has(&whole["rows"][0], worst);
+    assert!(whole["rows"][0]["before"].get("sources").is_none() && whole["total"] == rows(&whole["rows"]).len());
+    assert_has(&page, json!({"targets_lost": ["sm_75"], "total": whole["total"], "rows": rows(&whole["rows"])[1..3]}));
+}
+
+#[tokio::test]
+async fn an_answer_that_could_mislead_has_a_note() {
+    let (client, path) = (Client::start(&[]).await, Input::sample("nvidia/before.so").path);
+    let read =
+        async |target| client.call(INSPECT, json!({"path": path, "analysis": "kernels", "targets": [target]})).await;
+    assert_mentions(&read("H100").await.unwrap()["notes"], &["sm_75, sm_80 and sm_90"]);
+    let found = read("sm_90").await.unwrap();
+    assert_eq!(found["notes"], json!([]));
+    let unread =
+        client.view(&found["report_id"], json!({"collection": "kernels", "targets": ["sm_80"]})).await.unwrap();
+    assert_mentions(&unread["notes"], &["was not read"]);
+    let request = json!({"path": path, "gpus": ["h100"], "members": ["absent"]});
+    assert_mentions(&client.call("check_gpu_compatibility", request).await.unwrap()["notes"], &["matches absent"]);
+
+    let id = client.keep(&Input::sample("nvidia/librdc.so")).await;
+    let twice = client.view(&id, json!({"collection": "kernels"})).await.unwrap();
+    assert_mentions(&twice["notes"], &["linked_only"]);
+    let once = client.view(&id, json!({"collection": "kernels", "linked_only": true})).await.unwrap();
+    assert_eq!(column(&once["rows"], "relocatable"), json!([false, false]));
+}
+
+#[tokio::test]
+async fn every_page_of_a_latin_1_module_says_so() {
+    let client = Client::start(&[]).await;
+    let id = client.keep(&Input::new([Ptx::default().text().as_bytes(), b"// caf\xe9"].concat())).await;
+    let first = client.view(&id, json!({"collection": "ptx", "limit": 8})).await.unwrap();
+    assert_has(&first, json!({"text": ".version", "encoding": "latin1"}));
+    let last = client.view(&id, json!({"collection": "ptx", "offset": Ptx::default().text().len()})).await.unwrap();
+    assert_eq!(last["text"], "// café");
 }
