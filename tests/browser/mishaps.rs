@@ -1,13 +1,14 @@
 //! Bad files and bad luck leave a message and a page that works.
 
 use std::fs;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::Result;
 use fatlens_core::Options;
 use serde_json::Value;
 
 use crate::damaged;
-use crate::harness::{Page, column, sample};
+use crate::harness::{Engine, Page, built_url, column, sample};
 
 async fn still_works(page: &Page) -> Result<()> {
     page.choose_file(&sample("nvidia/after.so")).await?;
@@ -92,19 +93,22 @@ async fn a_file_that_vanishes_before_it_is_read_says_so() -> Result<()> {
 }
 
 #[tokio::test]
-async fn a_file_that_changes_once_read_keeps_its_rows_and_gives_no_other_bytes() -> Result<()> {
-    let page = Page::with_content("changing.ptx", module(["before".into()]).as_bytes()).await?;
-    let path = page.folder().join("changing.ptx");
-    fs::write(&path, module(["latter".into()]))?;
-    fs::File::options()
-        .write(true)
-        .open(&path)?
-        .set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30))?;
-    page.press("Export report").await?;
-    page.expect_text("[role=alert]", "changed or moved").await?;
-    page.press("Kernels").await?;
-    page.expect_text(&column("demangled"), "before").await?;
-    still_works(&page).await
+async fn a_file_that_changes_once_read_keeps_its_rows_and_is_not_exported() -> Result<()> {
+    for engine in [Engine::Chromium, Engine::Firefox] {
+        let page = Page::open(engine, &built_url()?).await?;
+        let path = page.folder().join("changing.ptx");
+        fs::write(&path, module(["before".into()]))?;
+        page.choose_file(&path).await?;
+        page.expect_count(".digest", 1).await?;
+        fs::write(&path, module(["latter".into()]))?;
+        fs::File::options().write(true).open(&path)?.set_modified(UNIX_EPOCH + Duration::from_secs(1 << 30))?;
+        page.press("Export report").await?;
+        page.expect_text("[role=alert]", "has changed").await?;
+        page.press("Kernels").await?;
+        page.expect_text(&column("demangled"), "before").await?;
+        still_works(&page).await?;
+    }
+    Ok(())
 }
 
 #[tokio::test]

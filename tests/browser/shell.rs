@@ -74,6 +74,18 @@ async fn back_and_forward_restore_the_search_and_the_sort() -> Result<()> {
 }
 
 #[tokio::test]
+async fn the_header_fits_a_narrow_window() -> Result<()> {
+    let page = Page::with_sample("nvidia/libdemo.so").await?;
+    page.expect_count(".digest", 1).await?;
+    page.client.set_window_size(800, 600).await?;
+    let cut = "return [...document.querySelectorAll('.header button, .file-name')]
+        .filter((part) => part.getBoundingClientRect().right > innerWidth || part.scrollWidth > part.offsetWidth)
+        .map((part) => part.textContent)";
+    assert_eq!(page.client.execute(cut, Vec::new()).await?, serde_json::json!([]));
+    Ok(())
+}
+
+#[tokio::test]
 async fn a_chosen_theme_outlasts_a_reload() -> Result<()> {
     let page = Page::new().await?;
     page.press("Theme: system").await?;

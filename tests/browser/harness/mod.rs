@@ -174,7 +174,7 @@ pub fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("samples").join(name)
 }
 
-fn built_url() -> Result<String> {
+pub fn built_url() -> Result<String> {
     Ok(format!("file://{}", built_page()?.display()))
 }
 

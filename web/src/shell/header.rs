@@ -34,7 +34,6 @@ pub fn Header(props: &Props) -> Html {
                 <span class="file-name" title={name.clone()}>{ name }</span>
             }
             { props.overview.as_deref().map(facts) }
-            <span class="spacer" />
             <div class="actions">
                 if props.name.is_some() {
                     <button class="quiet" onclick={|_| file_input::browse()}>{ "Open…" }</button>

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use fatlens_core::frontend::{ErrorCode, Options};
 use fatlens_worker::protocol::Stage;
 use fatlens_worker::questions::Export;
 use futures_util::StreamExt;
@@ -94,6 +95,9 @@ async fn produce(file: OpenFile, export: Export, state: UseStateSetter<State>) -
     let stopped = || "The export stopped, perhaps for lack of memory. The command can make it.".to_owned();
     let mut workers = file.workers.clone();
     if let Some(options) = export.second_read().filter(|_| !file.is_saved()) {
+        // Firefox lets a file that has changed be read on.
+        let options =
+            Options { expected_digest: file.status.subject.as_ref().and_then(|subject| subject.sha256), ..options };
         let (again, mut statuses) = Workers::start(&workers.program, workers.chosen.clone(), options);
         workers = Rc::new(again);
         loop {
@@ -101,6 +105,9 @@ async fn produce(file: OpenFile, export: Export, state: UseStateSetter<State>) -
                 Stage::Reading(progress) => state.set(State::Working { percent: Some(progress.percent()) }),
                 Stage::Starting | Stage::Hashing => {}
                 Stage::Done => break,
+                Stage::Failed(error) if error.code == ErrorCode::DigestMismatch => {
+                    return Err("The file has changed since it was read. Open it again.".into());
+                }
                 Stage::Failed(error) => return Err(error.message),
                 Stage::Crashed(_) => return Err(stopped()),
             }

@@ -112,7 +112,11 @@ impl Owner {
         }
         if !stage.is_reading() {
             let report = self.session.report();
-            self.status.subject = Some(Subject { name: report.artifact.name.clone(), is_saved: report.is_saved() });
+            self.status.subject = Some(Subject {
+                name: report.artifact.name.clone(),
+                is_saved: report.is_saved(),
+                sha256: report.artifact.sha256,
+            });
         }
         (self.status.stage, self.next_status_at) = (stage, now + STATUS_INTERVAL_MS);
         scope().post_message(&seal(&FromOwner::Status(self.status.clone()))).unwrap_throw();

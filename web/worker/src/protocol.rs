@@ -1,6 +1,6 @@
 //! The messages between the page and a worker. Jobs and outcomes go from worker to worker, as they are.
 
-use fatlens_core::frontend::{Error, Options, Progress};
+use fatlens_core::frontend::{Digest, Error, Options, Progress};
 use serde::{Deserialize, Serialize};
 
 use crate::questions::Request;
@@ -55,6 +55,8 @@ pub struct Status {
 pub struct Subject {
     pub name: String,
     pub is_saved: bool,
+    /// Once it is computed.
+    pub sha256: Option<Digest>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
