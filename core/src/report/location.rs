@@ -54,9 +54,9 @@ pub struct Place {
 pub enum SectionName {
     #[default]
     Unnamed,
-    /// One of [`STEMS`].
+    /// One of `STEMS`.
     Stem(u8),
-    /// One of [`STEMS`], a dot, and the kernel's name.
+    /// One of `STEMS`, a dot, and the kernel's name.
     OfKernel(u8),
     Other(Arc<String>),
 }
