@@ -14,13 +14,23 @@ use crate::views::check_views;
 
 /// Keeps `bytes` for further mutation unless they have turned into none of `formats`.
 pub fn check_file(bytes: &[u8], formats: &[Format]) -> Corpus {
-    let report = match read(bytes, Options::default()) {
-        Ok(report) if report.format.is_some_and(|format| formats.contains(&format)) => report,
-        Err(error) if error.code != ErrorCode::UnsupportedTarget => return Corpus::Keep,
+    match read(bytes, Options::default()) {
+        Ok(report) if report.format.is_some_and(|format| formats.contains(&format)) => check_report(&report, bytes),
+        Err(error) if error.code != ErrorCode::UnsupportedTarget => {}
         _ => return Corpus::Reject,
-    };
-    check_imports(&report, bytes);
-    if is_new(&report) {
+    }
+    Corpus::Keep
+}
+
+pub fn check_any_file(bytes: &[u8]) {
+    if let Ok(report) = read(bytes, Options::default()) {
+        check_report(&report, bytes);
+    }
+}
+
+fn check_report(report: &Report, bytes: &[u8]) {
+    check_imports(report, bytes);
+    if is_new(report) {
         let full = read(bytes, Options { keep_ptx_text: true, ..Options::for_report() });
         let inventory = read(bytes, Options { analysis: Analysis::Inventory, ..Options::default() });
         for report in [&full, &inventory].into_iter().flatten() {
@@ -32,7 +42,6 @@ pub fn check_file(bytes: &[u8], formats: &[Format]) -> Corpus {
             check_views(report, bytes);
         }
     }
-    Corpus::Keep
 }
 
 pub fn check_saved_report(bytes: &[u8]) -> Corpus {

@@ -5,7 +5,7 @@ mod listing;
 mod numbers;
 mod views;
 
-pub use file::{check_file, check_saved_report};
+pub use file::{check_any_file, check_file, check_saved_report};
 pub use listing::check_listing;
 pub use numbers::mutate_text;
 

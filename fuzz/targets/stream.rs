@@ -1,8 +1,14 @@
-//! The framing of gzip and zstd streams.
+//! The framing of gzip and zstd streams. They go by their magic, since a report gives the format of what they hold.
 #![no_main]
 
-use fatlens_core::frontend::Format;
-use fatlens_fuzz::check_file;
+use fatlens_fuzz::check_any_file;
 use libfuzzer_sys::{Corpus, fuzz_target};
 
-fuzz_target!(|bytes: &[u8]| -> Corpus { check_file(bytes, &[Format::Gzip, Format::Zstd]) });
+fuzz_target!(|bytes: &[u8]| -> Corpus {
+    let (gzip, zstd, skippable) = (b"\x1f\x8b", b"\x28\xb5", b"\x50\x2a");
+    if ![gzip, zstd, skippable].iter().any(|magic| bytes.starts_with(*magic)) {
+        return Corpus::Reject;
+    }
+    check_any_file(bytes);
+    Corpus::Keep
+});

@@ -30,6 +30,7 @@ pub fn run(host: &Shell, Options { targets, seconds }: &Options) -> Result<()> {
     seeds::write(&shell)?;
     let time = format!("-max_total_time={seconds}");
     for target in if targets.is_empty() { &known } else { targets } {
+        ensure!(shell.path_exists(format!("fuzz/corpus/{target}")), "no sample gives `{target}` a seed");
         cmd!(shell, "cargo fuzz run {BUILD...} {target} -- {RUN...} {time}").run()?;
     }
     Ok(())

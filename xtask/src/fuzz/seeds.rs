@@ -57,7 +57,6 @@ impl Seeds<'_> {
             Some(Format::Elf) if report.units.iter().any(|unit| unit.location.size == bytes.len() as u64) => {}
             Some(Format::Elf | Format::Pe | Format::Coff) => self.add("host", bytes)?,
             Some(Format::Ar | Format::Tar | Format::Zip) => self.add("archive", bytes)?,
-            Some(Format::Gzip | Format::Zstd) => self.add("stream", bytes)?,
             _ => {}
         }
         self.add("saved_report", report.json(true).collect::<String>().as_bytes())?;
@@ -103,19 +102,22 @@ impl Seeds<'_> {
         let options = zip::write::SimpleFileOptions::default();
         let zstd = |bytes: &[u8]| ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest);
         let skippable_frame = b"\x50\x2a\x4d\x18\x02\0\0\0ab".to_vec();
-        let packages = [
-            zip(options, &[("a.ptx", member), ("b.so", &self.sample("runtime/libstatic.so")?)])?,
-            zip(options.compression_method(stored), &[("a.ptx", member), ("b.tar.zst", &zstd(&tar))])?,
-            zip(options.large_file(true), &[("a.tar", &tar)])?,
-            ar(&long_path, member),
+        let streams = [
             gzip(member, flate2::Compression::best())?.repeat(2),
             gzip(&tar, flate2::Compression::best())?,
             gzip(&tar, flate2::Compression::none())?,
             [skippable_frame, zstd(&tar[..700]), zstd(&tar[700..])].concat(),
             zstd(&self.sample("amd/hand-gfx942.co")?),
+        ];
+        streams.iter().try_for_each(|stream| self.add("stream", stream))?;
+        let archives = [
+            zip(options, &[("a.ptx", member), ("b.so", &self.sample("runtime/libstatic.so")?)])?,
+            zip(options.compression_method(stored), &[("a.ptx", member), ("b.tar.zst", &zstd(&tar))])?,
+            zip(options.large_file(true), &[("a.tar", &tar)])?,
+            ar(&long_path, member),
             tar,
         ];
-        packages.iter().try_for_each(|package| self.add_file(package))
+        archives.iter().try_for_each(|archive| self.add_file(archive))
     }
 }
 
