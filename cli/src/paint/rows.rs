@@ -14,9 +14,8 @@ const GAP_WARNING: &str = "Coverage is partial: some GPU code could not be read.
 
 /// Rows are made twice, to measure and to print, so that few are in memory.
 pub fn rows(report: &Report, order: &RowOrder, query: &Query, threads: usize) -> io::Result<()> {
-    let end = query.offset.saturating_add(query.limit.unwrap_or(usize::MAX)).min(order.total());
-    let shown = query.offset.min(end)..end;
-    let (pages, lines) = (Pages::new(order, query, threads)?, order.lines(report, query).map_err(io::Error::other)?);
+    let shown = order.shown(query);
+    let (pages, lines) = (Pages::new(order, query, threads), order.lines(report, query).map_err(io::Error::other)?);
 
     let mut screen = Screen::new();
     let mut grid = Grid::new(lines.headings().map(|heading| column(&heading, query)));
@@ -49,7 +48,7 @@ pub fn rows(report: &Report, order: &RowOrder, query: &Query, threads: usize) ->
         0 => Some(format!("No {collection} match.")),
         all if shown.len() == all => None,
         _ if shown.is_empty() => Some(format!("No rows in this range, of {total}.")),
-        _ => Some(format!("Rows {} to {} of {total}.", grouped(shown.start as u64 + 1), grouped(end as u64))),
+        _ => Some(format!("Rows {} to {} of {total}.", grouped(shown.start as u64 + 1), grouped(shown.end as u64))),
     };
     let dropped = Some(grid.dropped_titles()).filter(|titles| !titles.is_empty());
     let dropped = dropped.map(|titles| format!("No room for {}; choose with --fields.", listed(titles)));
@@ -66,7 +65,7 @@ pub fn rows(report: &Report, order: &RowOrder, query: &Query, threads: usize) ->
 pub fn csv(report: &Report, order: &RowOrder, query: &Query, threads: usize) -> io::Result<()> {
     let header = order.csv(report, query).map_err(io::Error::other)?.take(1);
     let rows = |page: &Query| order.csv(report, page).into_iter().flatten().skip(1).collect();
-    output::text(header.chain(Pages::new(order, query, threads)?.make(rows)))?;
+    output::text(header.chain(Pages::new(order, query, threads).make(rows)))?;
     warn_of_gaps(report.coverage())
 }
 

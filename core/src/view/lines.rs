@@ -1,5 +1,7 @@
 //! A long table that is printed and not kept: its cells borrow from the report, and threads can share its pages.
 
+use core::ops::Range;
+
 use super::columns::Column;
 use super::{Cell, Heading, Query, RowOrder};
 use crate::error::Error;
@@ -23,11 +25,17 @@ impl RowOrder {
         Ok(Lines { report, order: self, columns: self.shown_columns(report, query)? })
     }
 
-    /// Splits the rows that `query` asks for into queries for `rows` each.
-    pub fn pages(&self, query: &Query, rows: usize) -> Vec<Query> {
+    /// The rows that `query`'s offset and limit leave.
+    pub fn shown(&self, query: &Query) -> Range<usize> {
         let end = query.offset.saturating_add(query.limit.unwrap_or(usize::MAX)).min(self.total());
+        query.offset.min(end)..end
+    }
+
+    /// Splits those rows into queries for `rows` each.
+    pub fn pages(&self, query: &Query, rows: usize) -> Vec<Query> {
+        let Range { start, end } = self.shown(query);
         let page = |offset: usize| Query { offset, limit: Some(rows.min(end - offset)), ..query.clone() };
-        (query.offset..end).step_by(rows).map(page).collect()
+        (start..end).step_by(rows).map(page).collect()
     }
 }
 

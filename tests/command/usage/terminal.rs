@@ -63,6 +63,18 @@ fn a_long_table_has_each_row_once() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_table_is_printed_where_no_thread_can_start() {
+    let entries: Vec<Entry> = (0..300).map(|_| Entry::cubin(90, Cubin::default().bytes())).collect();
+    let input = Input::new(fatbin(&entries));
+    for words in ["objects --jobs 4", "objects --jobs 4 --csv"] {
+        // No address space has room for a stack of this size.
+        let refused = with_variables(&input, words, &[("RUST_MIN_STACK", &(1u64 << 60).to_string())]);
+        assert_eq!(refused, input.run(words).text());
+    }
+}
+
 #[test]
 fn a_footer_says_what_a_table_leaves_out() {
     for (options, footer) in [
