@@ -14,7 +14,7 @@ pub fn read(space: Space<'_>, entry: &mut Entry, room: &Room) -> Read<()> {
     for symbol in symbols.iter().filter(|symbol| symbol.kind == Symbol::FUNCTION && symbol.binding == Symbol::GLOBAL) {
         let Some(section) = symbols.section(&symbol)? else { continue };
         let name = Name::from_bytes(symbols.name(&symbol)?);
-        room.take::<u8>(size_of::<Kernel>() + name.stored().len(), "kernels")?;
+        room.take_kernel(name.stored().as_bytes(), "kernels")?;
         let code = Span::new(symbol.offset_in(section).unwrap_or(u64::MAX), symbol.size);
         space.until(section.span.end()).require(code, "a kernel's code")?;
         let (place, code_bytes) = (elf.place(section, code, name.stored()), Some(symbol.size).filter(|&size| size > 0));

@@ -65,6 +65,14 @@ impl Error {
         Self::unavailable(message, path, "writable", reason)
     }
 
+    /// `what` is the start of a sentence that the limit ends.
+    #[doc(hidden)]
+    pub fn not_kept(what: impl fmt::Display, most: u64) -> Self {
+        let reason = format!("{what} past the `--keep-bytes` limit of {most}");
+        let message = format!("The report cannot be kept: {reason}. Choose fewer `targets`, or raise that limit.");
+        Self::new(ErrorCode::Capacity, message).with("reason", reason)
+    }
+
     pub(crate) fn not_as_claimed(path: &str, format: impl fmt::Display, reason: &str) -> Self {
         let message = format!("{path} starts like {format} data, but {reason}. Download or build it again.");
         Self::unavailable(message, path, &format!("valid {format}"), reason)

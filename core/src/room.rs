@@ -4,6 +4,7 @@ use core::cell::Cell;
 
 use crate::fault::{Fault, Read, capacity};
 use crate::limits::{Limit, Limits};
+use crate::report::Kernel;
 
 pub struct Room {
     pub limits: Limits,
@@ -24,6 +25,11 @@ impl Room {
         }
         self.used.set(used);
         Ok(())
+    }
+
+    /// Sets aside room for one kernel with its name.
+    pub fn take_kernel(&self, name: &[u8], things: &str) -> Read<()> {
+        self.take::<u8>(size_of::<Kernel>() + name.len(), things)
     }
 
     #[cold]

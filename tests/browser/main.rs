@@ -12,6 +12,9 @@ mod kernels;
 mod mishaps;
 mod objects;
 mod overview;
+#[expect(dead_code, reason = "other tests use the rest")]
+#[path = "../library/pack.rs"]
+mod pack;
 mod packages;
 mod privacy;
 mod runtime;

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::damaged;
 use crate::harness::{Engine, Page, built_url, column, sample};
+use crate::pack::tar;
 
 async fn still_works(page: &Page) -> Result<()> {
     page.choose_file(&sample("nvidia/after.so")).await?;
@@ -22,25 +23,17 @@ fn module(kernels: impl IntoIterator<Item = String>) -> String {
 
 #[tokio::test]
 async fn damaged_files_give_the_same_report_in_wasm_as_on_this_machine() -> Result<()> {
-    let mut archive = tar::Builder::new(Vec::new());
-    let mut add = |name: String, bytes: &[u8]| {
-        let mut header = tar::Header::new_gnu();
-        header.set_size(bytes.len() as u64);
-        archive.append_data(&mut header, name, bytes)
-    };
+    let mut files = Vec::new();
     for (name, sound) in damaged::samples() {
-        (100..106).try_for_each(|seed| add(format!("{name}.{seed}"), &damaged::copy(&sound, seed)))?;
+        files.extend((100..106).map(|seed| (format!("{name}.{seed}"), damaged::copy(&sound, seed))));
     }
     // On both sides of the depth that is demangled, which a worker's small stack must hold.
     let nested = |depth| format!("_Z1fI{}i{}Evv", "1aI".repeat(depth), "E".repeat(depth));
     let pointers = |depth| format!("_Z1f{}i", "P".repeat(depth));
     let negations = |depth| format!("_Z1fIX{}Li1EEEvv", "ng".repeat(depth));
-    add(
-        "deep.ptx".into(),
-        module((1..250).chain([10_000]).flat_map(|depth| [nested(depth), pointers(depth), negations(depth)]))
-            .as_bytes(),
-    )?;
-    let archive = archive.into_inner()?;
+    let deep = (1..250).chain([10_000]).flat_map(|depth| [nested(depth), pointers(depth), negations(depth)]);
+    files.push(("deep.ptx".into(), module(deep).into()));
+    let archive = tar(&files);
 
     let page = Page::with_content("damaged.tar", &archive).await?;
     page.press("Export report").await?;
@@ -119,10 +112,7 @@ async fn names_that_look_like_markup_stay_text() -> Result<()> {
     while let Some(at) = cubin.windows(name.len()).position(|window| window == name) {
         cubin[at..][..MARKUP.len()].copy_from_slice(MARKUP.as_bytes());
     }
-    let (mut archive, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
-    header.set_size(cubin.len() as u64);
-    archive.append_data(&mut header, MARKUP, cubin.as_slice())?;
-    let page = Page::with_content(&format!("{MARKUP}.tar"), &archive.into_inner()?).await?;
+    let page = Page::with_content(&format!("{MARKUP}.tar"), &tar(&[(MARKUP, cubin)])).await?;
     page.expect_text(".file-name", MARKUP).await?;
     for (tab, place) in [
         ("Overview", "main"),

@@ -8,7 +8,8 @@ use fatlens_core::frontend::{
 };
 
 use crate::damaged;
-use crate::packages::{gzip, tar, zip, zstd};
+use crate::pack::{tar, zstd};
+use crate::packages::{gzip, zip};
 use crate::support::{figures, limitations, read, sample, try_read};
 
 /// More can be asked for with `FATLENS_DAMAGE_ROUNDS`.

@@ -6,6 +6,7 @@ use fatlens_core::frontend::{Completeness, Digest, ErrorCode, Format, Inspection
 use zip::CompressionMethod::{Deflated, Stored};
 use zip::write::SimpleFileOptions;
 
+use crate::pack::{ar_member, tar, zstd};
 use crate::support::{figures, limitations, members, position, put, read, sample, try_read};
 
 type Files<'a> = &'a [(&'a str, &'a [u8])];
@@ -23,25 +24,11 @@ pub fn zip(files: Files) -> Vec<u8> {
     zip_with(files, SimpleFileOptions::default().compression_method(Deflated).compression_level(Some(1)))
 }
 
-pub fn tar(files: Files) -> Vec<u8> {
-    let mut builder = tar::Builder::new(Vec::new());
-    for (path, bytes) in files {
-        let mut header = tar::Header::new_gnu();
-        header.set_size(bytes.len() as u64);
-        builder.append_data(&mut header, path, *bytes).unwrap();
-    }
-    builder.into_inner().unwrap()
-}
-
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder =
         flate2::GzBuilder::new().filename("name").comment("note").write(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
-}
-
-pub fn zstd(bytes: &[u8]) -> Vec<u8> {
-    ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
 }
 
 /// Checks that `package` holds `bare` at these paths, and that every image can be decoded again from it.
@@ -122,11 +109,6 @@ fn a_large_deflated_member_is_read_through_checkpoints() {
     }
     let report = holds(&zip(&[("big.so", &library)]), &[&library], &["big.so"]);
     assert!(report.entries[0].checkpoints.len() > 2);
-}
-
-fn ar_member(name: &str, bytes: &[u8]) -> Vec<u8> {
-    let header = format!("{name:<16}{:<32}{:<10}`\n", 0, bytes.len());
-    [header.as_bytes(), bytes, &b"\n"[..bytes.len() % 2]].concat()
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use fatlens_core::frontend::{Error, ErrorCode, Report};
+use fatlens_core::frontend::{Error, Report};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -49,9 +49,7 @@ impl KeptReports {
         });
         let (bytes, most) = (of_entries.sum(), self.bound.bytes);
         if bytes > most {
-            let reason = format!("it takes {bytes} bytes, past the `--keep-bytes` limit of {most}");
-            let message = format!("The report cannot be kept: {reason}. Choose fewer `targets`, or raise that limit.");
-            return Err(Error::new(ErrorCode::Capacity, message).with("reason", reason));
+            return Err(Error::not_kept(format_args!("it takes {bytes} bytes,"), most));
         }
         while self.kept.len() >= self.bound.reports
             || self.kept.iter().map(|kept| kept.bytes).sum::<u64>() > most - bytes

@@ -32,7 +32,7 @@ pub fn add(elf: &Elf<'_>, entry: &mut Entry, room: &Room) -> Read<()> {
         let (name, Some(offset)) = (symbols.name(&symbol)?, symbol.offset_in(section)) else { continue };
         let defined = Defined { symbol, section, offset };
         // Each may become a kernel.
-        room.take::<u8>(size_of::<Kernel>() + name.len(), "symbols")?;
+        room.take_kernel(name, "symbols")?;
         match name.strip_suffix(b".kd") {
             Some(kernel) => descriptors.push((kernel, defined)),
             None if matches!(symbol.kind, Symbol::FUNCTION | VERSION_2_KERNEL) => _ = functions.insert(name, defined),

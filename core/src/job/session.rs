@@ -154,9 +154,7 @@ impl Session {
             self.fail(Error::new(ErrorCode::Capacity, message).with("reason", fault.message));
         }
         if let Some(most) = self.options.most_text_bytes.filter(|&most| self.text_bytes > most) {
-            let reason = format!("its PTX is past the `--keep-bytes` limit of {most}");
-            let message = format!("The report cannot be kept: {reason}. Choose fewer targets, or raise that limit.");
-            self.fail(Error::new(ErrorCode::Capacity, message).with("reason", reason));
+            self.fail(Error::not_kept("its PTX is", most));
         }
     }
 

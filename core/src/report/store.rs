@@ -11,6 +11,8 @@ pub struct Store {
     report: Report,
     names: HashSet<Name>,
     parameter_lists: HashSet<Arc<[Parameter]>>,
+    /// Neighbours often have one list, and comparing is quicker than hashing.
+    last_list: Option<Arc<[Parameter]>>,
     unsettled: bool,
     pub object_count: u64,
     pub kernel_count: u64,
@@ -33,16 +35,7 @@ impl Store {
 
     /// A later entry with the same id replaces the earlier one.
     pub fn add_entry(&mut self, mut entry: Entry) {
-        // Neighbours often have one list, and comparing is quicker than hashing.
-        let mut previous = None;
-        for kernel in &mut entry.kernels {
-            let repeated = kernel.parameters.take_if(|list| Some(&*list) == previous.as_ref());
-            self.share(kernel);
-            if repeated.is_some() {
-                kernel.parameters = previous.clone();
-            }
-            previous = kernel.parameters.clone();
-        }
+        entry.kernels.iter_mut().for_each(|kernel| self.share(kernel));
         entry.kernels.shrink_to_fit();
         entry.target = entry.object.target.as_deref().map(Target::parse);
         self.object_count += 1;
@@ -62,10 +55,12 @@ impl Store {
         let (names, lists) = (self.names.len(), self.parameter_lists.len());
         kernel.name = self.names.get_or_insert(kernel.name.clone()).clone();
         self.row_bytes += ((self.names.len() - names) * kernel.name.stored().len()) as u64;
-        if let Some(parameters) = &mut kernel.parameters {
-            *parameters = self.parameter_lists.get_or_insert(parameters.clone()).clone();
+        let Some(parameters) = &mut kernel.parameters else { return };
+        if self.last_list.as_ref() != Some(parameters) {
+            self.last_list = Some(self.parameter_lists.get_or_insert(parameters.clone()).clone());
             self.row_bytes += ((self.parameter_lists.len() - lists) * size_of_val(&**parameters)) as u64;
         }
+        kernel.parameters = self.last_list.clone();
     }
 
     pub fn edit(&mut self) -> &mut Report {

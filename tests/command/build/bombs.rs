@@ -2,11 +2,10 @@
 
 use std::io::{Cursor, Write};
 
-use ruzstd::encoding::{CompressionLevel, compress_to_vec};
-
 use super::code_object::note;
 use super::cubin::Cubin;
 use super::elf::{Elf, NOTE, PROGBITS, Section};
+use super::pack::{ar_member, zstd};
 use super::zeros;
 
 /// Every record below has a length that divides this, so that equal pieces are compressed once.
@@ -60,10 +59,6 @@ fn host() -> Vec<u8> {
     Elf::host([Section::new(".data", PROGBITS, zeros(8))]).bytes()
 }
 
-fn zstd(bytes: &[u8]) -> Vec<u8> {
-    compress_to_vec(bytes, CompressionLevel::Fastest)
-}
-
 fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
     encoder.write_all(bytes).unwrap();
@@ -77,10 +72,6 @@ fn zip(member: &[u8], copies: usize) -> Vec<u8> {
         writer.write_all(member).unwrap();
     }
     writer.finish().unwrap().into_inner()
-}
-
-fn ar_member(name: &str, bytes: &[u8]) -> Vec<u8> {
-    bytes![format!("{name:<16}{:<32}{:<10}`\n", 0, bytes.len()), bytes.to_vec()]
 }
 
 /// A stream may have any number of parts, each compressed by itself.

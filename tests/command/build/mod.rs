@@ -11,6 +11,9 @@ pub mod code_object;
 pub mod cubin;
 pub mod elf;
 pub mod fatbin;
+#[expect(dead_code, reason = "other tests use the rest")]
+#[path = "../../library/pack.rs"]
+mod pack;
 pub mod pe;
 pub mod ptx;
 

@@ -13,7 +13,7 @@ use self::kernel::{Module, ModuleFigures, Parts, Stated};
 use crate::container::elf::{self, Elf, Header, Section, Symbol};
 use crate::fault::{Read, malformed, partial, unsupported};
 use crate::prelude::*;
-use crate::report::{CudaTargetHeader, Entry, Kernel, Location, Name, Object, ObjectKind};
+use crate::report::{CudaTargetHeader, Entry, Location, Name, Object, ObjectKind};
 use crate::room::Room;
 use crate::source::{Fields, Space};
 use crate::target::Sm;
@@ -65,7 +65,7 @@ fn read_kernels(module: &Module<'_>, entry: &mut Entry) -> Read<()> {
     let mut found: Vec<(Symbol, &Section, Name)> = Vec::new();
     for symbol in symbols.iter().filter(|symbol| symbol.kind == Symbol::FUNCTION && symbol.other & ENTRY_POINT != 0) {
         match symbols.section(&symbol).and_then(|text| Ok(text.zip(Some(symbols.name(&symbol)?)))) {
-            Ok(Some((text, name))) => match module.room.take::<u8>(size_of::<Kernel>() + name.len(), "kernels") {
+            Ok(Some((text, name))) => match module.room.take_kernel(name, "kernels") {
                 Ok(()) => found.push((symbol, text, Name::from_bytes(name))),
                 Err(fault) => {
                     object.mark(fault);
