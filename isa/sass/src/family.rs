@@ -1,0 +1,31 @@
+//! Which targets share a table.
+
+pub struct Family {
+    /// The first of them names the table.
+    pub targets: &'static [u16],
+    pub(crate) packed: &'static [u8],
+}
+
+macro_rules! family {
+    ($first:literal $(, $other:literal)*) => {
+        Family {
+            targets: &[$first $(, $other)*],
+            packed: include_bytes!(concat!(env!("OUT_DIR"), "/sm_", $first, ".txt")),
+        }
+    };
+}
+
+pub static FAMILIES: [Family; 6] = [
+    family!(70, 72),
+    family!(75),
+    family!(80, 86, 87, 88, 89),
+    family!(90),
+    family!(100, 101, 103, 107, 110),
+    family!(120, 121),
+];
+
+impl Family {
+    pub fn of(target: u16) -> Option<&'static Self> {
+        FAMILIES.iter().find(|family| family.targets.contains(&target))
+    }
+}
