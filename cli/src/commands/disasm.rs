@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::Args;
 use fatlens_core::frontend::json::to_json;
-use fatlens_core::frontend::query::disasm::{Counts, Disasm, Part};
+use fatlens_core::frontend::query::disasm::{self, Counts, Disasm, Part};
 use fatlens_core::frontend::{Coverage, Form};
 use serde::Serialize;
 
@@ -69,7 +69,7 @@ pub fn run(Arguments { json, csv, filters, reading }: Arguments) -> Done {
         })?;
         printed.and_then(|()| printer.print(waiting))?;
         let counts = printer.counts;
-        notes.extend(counts.note());
+        notes.extend(disasm::note(counts));
         if json {
             let ending = to_json(&Ending { counts, coverage: parts.coverage, notes: &notes });
             return Ok(output::json(["\n],".into(), ending[1..].into(), "\n".into()])?);
@@ -82,13 +82,18 @@ pub fn run(Arguments { json, csv, filters, reading }: Arguments) -> Done {
 
 impl Printer {
     fn print(&mut self, parts: Vec<Part<'_>>) -> io::Result<()> {
-        for (mut text, counts) in self.crew.map(parts, |part| part.write(self.form)) {
+        let write = |part: Part<'_>| {
+            let mut text = Vec::new();
+            let counts = part.write(self.form, &mut text);
+            (text, counts)
+        };
+        for (mut text, counts) in self.crew.map(parts, write) {
             if self.form == Form::Json {
                 text.drain(..usize::from(self.counts.total == 0).min(text.len()));
-                text = output::escape_controls(text);
+                text = output::escape_controls(String::from_utf8(text).map_err(io::Error::other)?).into_bytes();
             }
             self.counts.add(counts);
-            io::stdout().write_all(text.as_bytes())?;
+            io::stdout().write_all(&text)?;
         }
         Ok(())
     }

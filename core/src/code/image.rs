@@ -1,7 +1,7 @@
 //! Chooses the instruction set of an image, and finds its functions.
 
 use fatlens_amdgpu::{Decoder, MachineCode, Processor, Wave};
-use fatlens_isa::Code;
+use fatlens_isa::Disassembler;
 use hashbrown::HashMap;
 
 use super::{Dialect, Listing, MachineFunction};
@@ -10,7 +10,8 @@ use crate::base::kinds::{Inspection, ObjectKind};
 use crate::base::prelude::*;
 use crate::base::target::Target;
 use crate::report::{Entry, Kernel, Report};
-use crate::vendors::amd::functions::{Function, Functions};
+use crate::vendors::amd::functions::Functions;
+use crate::vendors::function::Function;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Language {
@@ -24,7 +25,7 @@ pub struct Decoders(HashMap<(String, Wave), Option<Arc<Processor>>>);
 
 /// An image of machine code, ready to be decoded.
 pub struct MachineImage {
-    pub set: MachineCode,
+    pub set: Box<dyn Disassembler>,
     pub functions: Vec<Function>,
     /// How it is read, where that is not as its target says.
     pub note: Option<String>,
@@ -80,7 +81,7 @@ impl Decoders {
             .read_as()
             .zip(processor(entry))
             .map(|(known, own)| format!("{own} is read as {known}, as LLVM no longer knows it."));
-        Ok(MachineImage { set: MachineCode::new(usual, others, labels), functions, note })
+        Ok(MachineImage { set: Box::new(MachineCode::new(usual, others, labels)), functions, note })
     }
 
     /// `bytes` are those of `entry`, which has a [`Language`].
@@ -98,14 +99,9 @@ impl Decoders {
                 name,
                 is_kernel: kernel.is_some(),
                 offset: function.span.offset,
-                code: code_of(function, &bytes),
+                code: function.code(&bytes),
             }
         });
-        Ok(Listing { note, ..Listing::of_machine_code(Box::new(set), functions, []) })
+        Ok(Listing { note, ..Listing::of_machine_code(set, functions, []) })
     }
-}
-
-/// `image` is the one that `function` was found in.
-pub fn code_of<'a>(function: &Function, image: &'a [u8]) -> Code<'a> {
-    Code { address: function.address, bytes: function.span.of(image).unwrap_or_default() }
 }

@@ -32,7 +32,7 @@ pub use crate::report::Dialect;
 pub use arrows::{ArrowPiece, Joint};
 pub use fatlens_isa::{OperationKind, Register, SourceLine, StateSpace, Work};
 pub use ids::{BlockId, FunctionId};
-pub use image::{Decoders, Language, MachineImage, code_of};
+pub use image::{Decoders, Language, MachineImage};
 pub use machine::MachineFunction;
 pub use operations::{MixRow, OpcodeCount, Operation, OperationFilter, Operations};
 pub use paint::{Link, Mark, Segment, SyntaxKind};

@@ -2,7 +2,8 @@
 
 use core::ops::Range;
 
-use fatlens_amdgpu::{Word, write_bytes};
+pub use fatlens_isa::Counts;
+use fatlens_isa::Row;
 use schemars::JsonSchema;
 
 use super::code::Chosen;
@@ -12,12 +13,12 @@ use crate::base::id::ObjectId;
 use crate::base::kinds::ObjectKind;
 use crate::base::prelude::*;
 use crate::base::words::{counted, inert};
-use crate::code::{Decoders, Language, MachineImage, code_of, unknown_note};
+use crate::code::{Decoders, Language, MachineImage, unknown_note};
 use crate::discover::Options;
 use crate::report::{Coverage, Entry, Report};
 use crate::source::Inputs;
 use crate::view::json::to_json;
-use crate::view::{Cell, Form, Measure, Sheet, Window};
+use crate::view::{Cell, CsvLines, Form, Measure, Sheet, Window};
 
 /// Enough code that a thread's overhead does not count, and little enough that its text can be held.
 const PART_BYTES: u64 = 128 << 10;
@@ -56,20 +57,13 @@ struct OpenImage<'a> {
     code: MachineImage,
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
-pub struct Counts {
-    /// Of instructions, the unknown ones included.
-    pub total: usize,
-    pub unknown: usize,
-}
-
 #[derive(Serialize)]
 pub struct InstructionRow<'a> {
     object: Cow<'a, ObjectId>,
     function: Cow<'a, str>,
-    address: String,
-    bytes: String,
-    text: String,
+    address: Cow<'a, str>,
+    bytes: Cow<'a, str>,
+    text: Cow<'a, str>,
 }
 
 #[derive(Serialize)]
@@ -129,99 +123,73 @@ impl<'a> Parts<'a> {
     }
 }
 
-impl Counts {
-    pub fn add(&mut self, other: Self) {
-        (self.total, self.unknown) = (self.total + other.total, self.unknown + other.unknown);
-    }
-
-    pub fn note(self) -> Option<String> {
-        unknown_note(self.unknown as u64)
-    }
-
-    fn count(&mut self, word: &Word<'_>) {
-        self.add(Self { total: 1, unknown: word.decoded.is_none().into() });
-    }
+/// What to say of the words that are no known instruction.
+pub fn note(counts: Counts) -> Option<String> {
+    unknown_note(counts.unknown as u64)
 }
 
-fn write_address(address: u64, text: &mut String) {
-    let digits = (16 - address.leading_zeros() / 4).max(12);
-    text.extend((0..digits).rev().map(|digit| char::from(b"0123456789ABCDEF"[(address >> (4 * digit)) as usize & 15])));
+impl InstructionRow<'_> {
+    fn into_owned(self) -> InstructionRow<'static> {
+        let [function, address, bytes, text] =
+            [self.function, self.address, self.bytes, self.text].map(|cell| Cow::Owned(cell.into_owned()));
+        InstructionRow { object: Cow::Owned(self.object.into_owned()), function, address, bytes, text }
+    }
 }
 
 impl Part<'_> {
     pub const COLUMNS: [&'static str; 5] = ["object", "function", "address", "bytes", "text"];
-    /// llvm-objdump's comment starts there.
-    const COMMENT_COLUMN: usize = 59;
 
     /// What is printed before the parts.
     pub fn csv_header() -> String {
         Sheet { columns: Self::COLUMNS.map(|name| (name, Measure::Word)).into(), rows: Vec::new() }.csv().collect()
     }
 
-    /// As text that is safe for a terminal, as CSV, or as rows of JSON that each follow a comma.
-    pub fn write(&self, form: Form) -> (String, Counts) {
-        let (mut text, mut counts) = (String::new(), Counts::default());
+    /// Appends it in UTF-8: as text that is safe for a terminal, as CSV, or as rows of JSON that each follow a comma.
+    pub fn write(&self, form: Form, text: &mut Vec<u8>) -> Counts {
         match form {
-            Form::Table => self.write_listing(&mut text, &mut counts),
-            Form::Json => self.rows(0..usize::MAX, &mut counts).for_each(|row| text.extend([",\n", &to_json(&row)])),
+            Form::Table => self.write_listing(text),
+            Form::Json => self.rows(0..usize::MAX, &mut |row| {
+                text.extend_from_slice(b",\n");
+                text.extend_from_slice(to_json(&row).as_bytes());
+            }),
             Form::Csv => {
-                let cells = |InstructionRow { object, function, address, bytes, text }| {
-                    [object.to_string().into(), function, address.into(), bytes.into(), text.into()]
-                        .map(Cell::Text)
-                        .into()
-                };
-                text.extend(crate::view::csv(self.rows(0..usize::MAX, &mut counts).map(cells)));
+                let mut lines = CsvLines::default();
+                self.rows(0..usize::MAX, &mut |InstructionRow { object, function, address, bytes, text: words }| {
+                    let cells = [object.to_string().into(), function, address, bytes, words].map(Cell::Text);
+                    text.extend_from_slice(lines.line(&cells));
+                })
             }
         }
-        (text, counts)
     }
 
-    fn write_listing(&self, text: &mut String, counts: &mut Counts) {
-        let OpenImage { entry, bytes, code } = &*self.image;
+    fn write_listing(&self, text: &mut Vec<u8>) -> Counts {
+        let (OpenImage { entry, bytes, code }, mut counts) = (&*self.image, Counts::default());
         for function in &code.functions[self.functions.clone()] {
-            text.reserve(16 * function.span.size as usize);
             let heading = entry.heading(function.name.stored(), format_args!("object {}", entry.object.id));
-            text.extend(["// ", &inert(&heading), "\n"]);
-            for word in code.set.words(code_of(function, bytes)) {
-                counts.count(&word);
-                text.push('\t');
-                let start = text.len();
-                code.set.write(&word, text);
-                let spaces = Self::COMMENT_COLUMN.saturating_sub(text.len() - start);
-                text.push_str(&"                                                           "[..spaces]);
-                text.push_str("// ");
-                write_address(word.address, text);
-                text.push_str(": ");
-                write_bytes(word.bytes, text);
-                text.push('\n');
-            }
-            text.push('\n');
+            ["// ", &inert(&heading), "\n"].into_iter().for_each(|piece| text.extend_from_slice(piece.as_bytes()));
+            counts.add(code.set.write_listing(function.code(bytes), text));
+            text.push(b'\n');
         }
+        counts
     }
 
-    /// Those whose number, going on from `counts`, is in `wanted`.
-    fn rows<'p>(&'p self, wanted: Range<usize>, counts: &'p mut Counts) -> impl Iterator<Item = InstructionRow<'p>> {
-        let OpenImage { entry, bytes, code } = &*self.image;
-        let functions = code.functions[self.functions.clone()].iter();
-        let words =
-            functions.flat_map(|function| code.set.words(code_of(function, bytes)).map(move |word| (function, word)));
-        words.filter_map(move |(function, word)| {
-            counts.count(&word);
-            wanted.contains(&(counts.total - 1)).then(|| {
-                let [mut address, mut bytes, mut text] = Default::default();
-                write_address(word.address, &mut address);
-                write_bytes(word.bytes, &mut bytes);
-                code.set.write(&word, &mut text);
-                InstructionRow {
-                    object: Cow::Borrowed(&entry.object.id),
-                    function: function.name.stored().into(),
-                    address,
-                    bytes,
-                    text,
-                }
-            })
-        })
+    /// Visits those whose index in this part is in `wanted`.
+    fn rows(&self, wanted: Range<usize>, visit: &mut dyn FnMut(InstructionRow<'_>)) -> Counts {
+        let (OpenImage { entry, bytes, code }, mut counts) = (&*self.image, Counts::default());
+        for function in &code.functions[self.functions.clone()] {
+            let mut visit = |Row { address, bytes, text }: Row<'_>| {
+                let [function, address, bytes, text] = [function.name.stored(), address, bytes, text].map(Cow::from);
+                visit(InstructionRow { object: Cow::Borrowed(&entry.object.id), function, address, bytes, text });
+            };
+            counts.add(code.set.rows(function.code(bytes), after(&wanted, counts), &mut visit));
+        }
+        counts
     }
+}
+
+/// `wanted`, as indexes of the instructions that follow those `counted`.
+fn after(wanted: &Range<usize>, counted: Counts) -> Range<usize> {
+    wanted.start.saturating_sub(counted.total)..wanted.end.saturating_sub(counted.total)
 }
 
 impl Question for Instructions {
@@ -233,15 +201,9 @@ impl Question for Instructions {
 
     fn answer(self, file: Subject<'_>) -> Result<Self::Answer<'_>, Error> {
         let (parts, mut counts, mut rows) = (Disasm(self.filters).answer(file)?, Counts::default(), Vec::new());
-        let owned = |InstructionRow { object, function, address, bytes, text }: InstructionRow<'_>| InstructionRow {
-            object: Cow::Owned(object.into_owned()),
-            function: function.into_owned().into(),
-            address,
-            bytes,
-            text,
-        };
-        let notes =
-            parts.each(&mut |part| rows.extend(part.rows(self.window.within(usize::MAX), &mut counts).map(owned)))?;
+        let wanted = self.window.within(usize::MAX);
+        let notes = parts
+            .each(&mut |part| counts.add(part.rows(after(&wanted, counts), &mut |row| rows.push(row.into_owned()))))?;
         Ok(InstructionPage { coverage: parts.coverage, counts, offset: self.window.offset, notes, rows })
     }
 }

@@ -2,5 +2,6 @@
 
 pub mod amd;
 pub mod ascend;
+pub mod function;
 pub mod nvidia;
 pub mod text;

@@ -30,5 +30,5 @@ pub use overview::{Finding, MemberSummary, Note, Overview, TargetBar, Tone};
 pub use page::{Lazy, Page, Window};
 pub use query::{Collection, Query, Sort, why_none_match};
 pub use report::{kernel_row, report_json};
-pub use sheet::{Sheet, csv};
+pub use sheet::{CsvLines, Sheet};
 pub use table::{ColumnFacts, Table, TableRow};

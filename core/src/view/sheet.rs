@@ -34,9 +34,20 @@ impl<'a> Sheet<'a> {
 
 /// Rows of cells as CSV. An unknown value is an empty field.
 pub fn csv<'a>(rows: impl Iterator<Item = Vec<Cell<'a>>> + 'a) -> Chunks<'a> {
-    let (mut writer, mut buffer) = (csv_core::Writer::new(), Vec::new());
-    Box::new(rows.map(move |cells| {
-        let mut used = 0;
+    let mut lines = CsvLines::default();
+    Box::new(rows.map(move |cells| String::from_utf8(lines.line(&cells).to_vec()).unwrap_or_default()))
+}
+
+/// Makes the lines of [`csv`] one at a time, in one buffer.
+#[derive(Default)]
+pub struct CsvLines {
+    writer: csv_core::Writer,
+    buffer: Vec<u8>,
+}
+
+impl CsvLines {
+    pub fn line(&mut self, cells: &[Cell<'_>]) -> &[u8] {
+        let (Self { writer, buffer }, mut used) = (self, 0);
         for (index, cell) in cells.iter().enumerate() {
             let mut digits = itoa::Buffer::new();
             let text = match cell {
@@ -50,8 +61,8 @@ pub fn csv<'a>(rows: impl Iterator<Item = Vec<Cell<'a>>> + 'a) -> Chunks<'a> {
             used += writer.field(text.as_bytes(), &mut buffer[used..]).2;
         }
         used += writer.terminator(&mut buffer[used..]).1;
-        String::from_utf8(buffer[..used].to_vec()).unwrap_or_default()
-    }))
+        &buffer[..used]
+    }
 }
 
 /// A spreadsheet runs a field that starts like a formula. A leading apostrophe makes it text.

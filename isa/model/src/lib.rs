@@ -7,12 +7,14 @@
 
 extern crate alloc;
 
+mod disassembler;
 mod instruction;
 mod operand;
 mod register;
 mod set;
 mod work;
 
+pub use disassembler::{Counts, Disassembler, Row};
 pub use instruction::{Flow, Guard, Instruction, SourceLine, SourcePoint};
 pub use operand::{Operand, Value};
 pub use register::{Access, Register, RegisterFile, RegisterUse};

@@ -12,13 +12,7 @@ use crate::base::words::inert;
 use crate::formats::elf::{Elf, Header};
 use crate::report::{Kernel, Name};
 use crate::source::Space;
-
-pub struct Function {
-    pub name: Name,
-    pub address: u64,
-    /// In the code object. No two overlap, so that many symbols cannot multiply the work.
-    pub span: Span,
-}
+use crate::vendors::function::Function;
 
 #[derive(Default)]
 pub struct Functions {

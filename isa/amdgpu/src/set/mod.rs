@@ -1,17 +1,18 @@
 //! Machine code as an instruction set.
 
 mod addresses;
+mod listing;
 mod processor;
 
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::fmt::Write;
 use core::ops::Range;
 
 use fatlens_isa::{Access, Code, Flow, Instruction, InstructionSet, Item, Part, Register, RegisterUse, Skimmed, Value};
 
 use self::addresses::Addresses;
+use self::listing::{write_address, write_bytes};
 pub use self::processor::Processor;
 use crate::meaning::{self, Meaning, RETURN_ADDRESS, Shape, named_register};
 use crate::{Decoded, Operand, Piece, RegisterFile};
@@ -31,13 +32,11 @@ pub struct MachineCode {
 }
 
 /// One word, or a few that belong together.
-pub struct Word<'a> {
-    /// Where it is loaded.
-    pub address: u64,
-    /// All of it.
-    pub bytes: &'a [u8],
+struct Word<'a> {
+    address: u64,
+    bytes: &'a [u8],
     /// `None` if it is not known.
-    pub decoded: Option<Decoded<'a>>,
+    decoded: Option<Decoded<'a>>,
 }
 
 struct Meanings<'a>(Vec<Option<(&'a str, Shape, Meaning)>>);
@@ -69,8 +68,8 @@ impl MachineCode {
         next.filter(|(range, _)| range.contains(&address)).map_or(&self.usual, |(_, decoder)| decoder)
     }
 
-    /// All bytes of `function` in turn. This and [`Self::write`] are the quick way to its text.
-    pub fn words<'a>(&'a self, function: Code<'a>) -> impl Iterator<Item = Word<'a>> {
+    /// All bytes of `function` in turn.
+    fn words<'a>(&'a self, function: Code<'a>) -> impl Iterator<Item = Word<'a>> {
         let (decoder, mut address, mut rest) = (self.decoder_at(function.address), function.address, function.bytes);
         core::iter::from_fn(move || {
             let decoded = Some(rest).filter(|rest| !rest.is_empty()).map(|rest| decoder.decode(rest))?;
@@ -83,7 +82,7 @@ impl MachineCode {
     }
 
     /// Appends the text of `word`.
-    pub fn write(&self, word: &Word<'_>, text: &mut String) {
+    fn write(&self, word: &Word<'_>, text: &mut String) {
         match &word.decoded {
             Some(decoded) if self.label(word).is_none() => decoded.write_to(text),
             _ => self.spell_word(word, &mut |_, piece| text.push_str(piece)),
@@ -114,15 +113,6 @@ impl MachineCode {
             Piece::Space => write(Part::Space, text),
             Piece::Other => write(Part::Other, text),
         });
-    }
-}
-
-/// Appends `bytes` as llvm-objdump shows them: words of eight hex digits.
-pub fn write_bytes(bytes: &[u8], text: &mut String) {
-    let digit = |nibble: u8| char::from(b"0123456789ABCDEF"[usize::from(nibble & 15)]);
-    for (index, word) in bytes.chunks(4).enumerate() {
-        text.extend((index > 0).then_some(' '));
-        word.iter().rev().for_each(|&byte| text.extend([digit(byte >> 4), digit(byte)]));
     }
 }
 
@@ -239,7 +229,8 @@ impl InstructionSet for MachineCode {
 
     fn encoding(&self, instruction: &Instruction<'_>) -> String {
         let mut text = String::new();
-        _ = write!(text, "{:012X}: ", instruction.address);
+        write_address(instruction.address, &mut text);
+        text.push_str(": ");
         write_bytes(instruction.bytes, &mut text);
         text
     }

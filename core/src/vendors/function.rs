@@ -1,0 +1,21 @@
+//! A function in an image of any vendor's machine code.
+
+use fatlens_isa::Code;
+
+use crate::base::location::Span;
+use crate::report::Name;
+
+pub struct Function {
+    pub name: Name,
+    /// Of its first instruction, as the vendor's tool counts. Several functions may have the same.
+    pub address: u64,
+    /// In the image. No two overlap, so that many symbols cannot multiply the work.
+    pub span: Span,
+}
+
+impl Function {
+    /// `image` is the one that it was found in.
+    pub fn code<'a>(&self, image: &'a [u8]) -> Code<'a> {
+        Code { address: self.address, bytes: self.span.of(image).unwrap_or_default() }
+    }
+}
