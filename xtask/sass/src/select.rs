@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use fatlens_sass::Word;
 use fatlens_sass::fitting::{Family, OPCODE};
+use fatlens_sass::{Decoder, Word};
 use hashbrown::{HashMap, HashSet};
 use object::read::elf::ElfFile64;
 use object::{Endianness, Object, ObjectSection};
@@ -36,12 +36,13 @@ const fn run(first: u8, count: u8) -> u128 {
 /// Where registers and predicates usually are, and how wide.
 const FIELDS: [(u8, u8); 8] = [(12, 3), (16, 8), (24, 8), (32, 8), (64, 8), (81, 3), (84, 3), (87, 3)];
 const MODIFIERS: u128 = run(72, 9) | run(90, 20);
-const YIELD_AND_REUSE: u128 = 1 << 109 | run(122, 6);
+const YIELD: u128 = 1 << 109;
+const YIELD_AND_REUSE: u128 = YIELD | run(122, 6);
 
 /// All that [`patterns`] looks at. Most words of a kernel repeat it, and are passed over quickly.
 #[inline]
 fn outline(word: Word) -> u128 {
-    let mut bits = word.printed().0 & (OPCODE | MODIFIERS | run(81, 9) | run(122, 6)) | word.0 & 1 << 109;
+    let mut bits = word.printed().0 & (OPCODE | MODIFIERS | run(81, 9) | run(122, 6)) | word.0 & YIELD;
     for (index, (first, count)) in FIELDS[..5].iter().enumerate() {
         bits |= u128::from(word.0 & run(*first, *count) == run(*first, *count)) << (16 + index);
     }
@@ -53,7 +54,7 @@ fn outline(word: Word) -> u128 {
 }
 
 pub fn patterns(target: u16, word: Word) -> [Pattern; 5] {
-    let (family, outline) = (Family::of(target).map_or(target, |family| family.targets[0]), outline(word));
+    let (family, outline) = (first_of_family(target), outline(word));
     let absent = |first| u128::from(outline & run(first, 3) == run(first, 3)) << first;
     let top = if outline & run(32, 4) == 0 { outline & run(40, 5) } else { 0 };
     [
@@ -75,12 +76,22 @@ pub fn by_patterns(cubins: &[PathBuf], known: &HashSet<Pattern>) -> Result<Vec<K
     })
 }
 
-/// For each outline of the words that `is_known` denies, the shortest kernel that has it.
-pub fn by_unknown_words(cubins: &[PathBuf], is_known: impl Fn(u16, Word) -> bool + Sync) -> Result<Vec<Kernel>> {
+/// For each outline of the words that their target's decoder does not know, the shortest kernel that has it.
+pub fn by_unknown_words<'a>(
+    cubins: &[PathBuf],
+    decoder: impl Fn(u16) -> Option<&'a Decoder> + Sync,
+) -> Result<Vec<Kernel>> {
     shortest(cubins, |target, code| {
-        let unknown = words(code).filter(|&word| !is_known(target, word));
-        unknown.map(|word| Pattern { target, aspect: 0, bits: outline(word) & !(1 << 109) }).collect()
+        let decoder = decoder(target);
+        let unknown = words(code).filter(|&word| decoder.is_some_and(|decoder| decoder.decode(word, 0).is_none()));
+        unknown
+            .map(|word| Pattern { target: first_of_family(target), aspect: 0, bits: outline(word) & !YIELD })
+            .collect()
     })
+}
+
+fn first_of_family(target: u16) -> u16 {
+    Family::of(target).map_or(target, |family| family.targets[0])
 }
 
 pub fn words(code: &[u8]) -> impl Iterator<Item = Word> {
