@@ -12,6 +12,8 @@ mod family;
 mod float;
 mod form;
 mod hole;
+#[doc(hidden)]
+pub mod meaning;
 mod table;
 mod value;
 mod word;
