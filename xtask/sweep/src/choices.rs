@@ -86,7 +86,10 @@ mod tests {
 
     #[test]
     fn a_space_keeps_braces_and_commas_for_ptx() {
-        assert_eq!(all("mov { a, {b,c} }{,, d}"), ["mov { a, b }", "mov { a, b }, d", "mov { a, c }", "mov { a, c }, d"]);
+        assert_eq!(
+            all("mov { a, {b,c} }{,, d}"),
+            ["mov { a, b }", "mov { a, b }, d", "mov { a, c }", "mov { a, c }, d"]
+        );
     }
 
     #[test]

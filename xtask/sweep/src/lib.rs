@@ -17,8 +17,8 @@ use std::process::Command;
 use template::{File, Instance};
 
 const KERNELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/kernels");
-/// Instances in a module: few, since a refusal means compiling the others again.
-const BATCH: usize = 400;
+/// Instances in a module. Larger ones cost more to halve, and smaller ones more starts of ptxas and nvdisasm.
+const BATCH: usize = 1300;
 
 /// What came of one file of templates on one target.
 #[derive(Default)]
@@ -119,11 +119,13 @@ impl<'a> Compiler<'a> {
             let module = Module::new(&self.header, file, &instances)?;
             fs::write(&ptx, module.lines.join("\n") + "\n")?;
             let mut command = Command::new(self.ptxas);
-            let output = command.args(["-w", "-arch", self.target]).args(option).arg("-o").args([&cubin, &ptx]).output()?;
+            let output =
+                command.args(["-w", "-arch", self.target]).args(option).arg("-o").args([&cubin, &ptx]).output()?;
             let messages = String::from_utf8_lossy(&output.stderr);
             let mut reasons = BTreeMap::new();
             for (line, reason) in messages.lines().filter_map(error) {
-                let index = module.instances.get(&line).with_context(|| format!("{}:{line}: {reason}", ptx.display()))?;
+                let index =
+                    module.instances.get(&line).with_context(|| format!("{}:{line}: {reason}", ptx.display()))?;
                 reasons.entry(*index).or_insert(reason);
             }
             fs::remove_file(&ptx)?;

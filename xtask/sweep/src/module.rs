@@ -1,13 +1,16 @@
 //! Gathers instances into the kernels of a PTX module.
 
 use crate::operand::{self, CONSTANT_BYTES, PARAMETER_BYTES, Pool};
-use crate::template::{File, Instance};
+use crate::template::{File, Instance, Operands};
 use anyhow::{Context, Result};
 use std::collections::HashMap;
 
 /// Kernels end when they have this many words to load, in turn. All are live at once, so registers reach high numbers.
 const WORDS: [u32; 4] = [200, 60, 130, 90];
 const MOST_INSTANCES: usize = 64;
+/// How many uniform values kernels keep live throughout, in turn. They push the others into high uniform registers,
+/// and ptxas uses those registers at all only in a kernel that has enough work for them.
+const BALLAST: [u32; 5] = [0, 40, 0, 0, 20];
 
 const PROLOGUE: &str = ".reg .pred p<4>; .reg .b16 h<4>, thread16; .reg .b32 r<8>, thread, block32, table32; \
     .reg .b64 d<4>, input, output, block64; \
@@ -61,13 +64,31 @@ impl Module {
             let words = [0, 1, 2, 3].map(|index| format!("w{}", word + index)).join(", ");
             self.lines.push(format!("ld.global.v4.b32 {{{words}}}, [input+{}];", 4 * word));
         }
+        let ballast = match section.operands {
+            Operands::Varied if body.len() >= 8 => BALLAST[number % BALLAST.len()],
+            Operands::Uniform if body.len() >= 8 => BALLAST[number % BALLAST.len()].max(20),
+            _ => 0,
+        };
+        self.lines.push(format!(".reg .b32 u<{}>; mov.b32 u0, block32;", ballast + 1));
+        self.lines.extend((0..ballast).map(|index| format!("mad.lo.u32 u{}, u{index}, u{index}, block32;", index + 1)));
+        self.use_ballast(ballast);
         let count = body.len();
         for (index, line) in body.into_iter().enumerate() {
             self.lines.push(line);
             self.instances.insert(self.lines.len(), first + index);
         }
+        self.use_ballast(ballast);
         self.lines.push("ret; }".to_owned());
         Ok(count)
+    }
+
+    /// Volatile accesses hold these uses in their place.
+    fn use_ballast(&mut self, count: u32) {
+        if count > 0 {
+            self.lines.push("ld.volatile.global.b32 r7, [output];".to_owned());
+            self.lines.extend((1..=count).map(|index| format!("mad.lo.u32 r7, r7, u{index}, thread;")));
+            self.lines.push("st.volatile.global.b32 [output], r7;".to_owned());
+        }
     }
 }
 

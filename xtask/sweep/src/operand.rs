@@ -262,6 +262,8 @@ impl Writer<'_> {
             _ if self.uniform => self.load(bits, "u32", Origin::Uniform),
             1 | 2 => {
                 let (index, base) = (self.value("u32", Origin::Thread), self.load(bits, "u32", Origin::Uniform));
+                // This keeps ptxas from merging the base's own sum with the index.
+                let base = self.set(bits, &format!("xor.b{bits}"), &format!("{base}, 64"));
                 let scale = self.pick(&[1, 1, 1, 4, 8, 16]);
                 let opcode = if narrow { "mad.lo.u32" } else { "mad.wide.u32" };
                 self.set(bits, opcode, &format!("{index}, {scale}, {base}"))

@@ -178,10 +178,10 @@ mod tests {
 
     #[test]
     fn macros_are_put_in_and_indented_lines_joined() {
-        assert_eq!(texts("let R = {.rn,.rz}\n[70..]\n# Note\nadd\n  $(R).f32\n  a;", 70), [
-            "add.rn.f32 a;",
-            "add.rz.f32 a;"
-        ]);
+        assert_eq!(
+            texts("let R = {.rn,.rz}\n[70..]\n# Note\nadd\n  $(R).f32\n  a;", 70),
+            ["add.rn.f32 a;", "add.rz.f32 a;"]
+        );
     }
 
     #[test]
