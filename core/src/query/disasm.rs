@@ -10,7 +10,6 @@ use super::code::Chosen;
 use super::{Filters, Question, Subject};
 use crate::base::error::Error;
 use crate::base::id::ObjectId;
-use crate::base::kinds::ObjectKind;
 use crate::base::prelude::*;
 use crate::base::words::{counted, inert};
 use crate::code::{Decoders, Language, MachineImage, unknown_note};
@@ -87,8 +86,8 @@ impl Question for Disasm {
         report.require_binary()?;
         let mut chosen = Chosen::new(report, self.0.query(), true, Entry::is_machine_code);
         let others = chosen.images.extract_if(.., |entry| Language::of(report, entry).is_none());
-        let undecoded =
-            others.filter(|entry| entry.object.kind != ObjectKind::Amdgpu || !entry.object.inspection.is_gap()).count();
+        // The coverage speaks for those that were not read.
+        let undecoded = others.filter(|entry| !entry.object.inspection.is_gap()).count();
         Ok(Parts { coverage: report.coverage(), report, inputs, chosen, undecoded })
     }
 }

@@ -7,7 +7,7 @@ use crate::report::Name;
 
 pub struct Function {
     pub name: Name,
-    /// Of its first instruction, as the vendor's tool counts. Several functions may have the same.
+    /// Of its first instruction, as its instruction set counts.
     pub address: u64,
     /// In the image. No two overlap, so that many symbols cannot multiply the work.
     pub span: Span,

@@ -18,5 +18,5 @@ pub use disassembler::{Counts, Disassembler, Row};
 pub use instruction::{Flow, Guard, Instruction, SourceLine, SourcePoint};
 pub use operand::{Operand, Value};
 pub use register::{Access, Register, RegisterFile, RegisterUse};
-pub use set::{Code, InstructionSet, Item, Part, Skimmed};
+pub use set::{Code, InstructionSet, Item, Part, Remark, Skimmed};
 pub use work::{Effect, OperationKind, StateSpace, Work};

@@ -26,6 +26,14 @@ pub trait InstructionSet: Send + Sync {
     /// Writes an instruction that [`Self::open`] gave, piece by piece. The pieces, joined, are the vendor's text.
     fn spell(&self, instruction: &Instruction<'_>, write: &mut dyn FnMut(Part, &str));
 
+    /// Writes what is known of it that the vendor's text leaves out, piece by piece. Its targets are named elsewhere.
+    fn remarks(&self, _: &Instruction<'_>, _: &mut dyn FnMut(Remark, &str)) {}
+
+    /// The name of an [`Item::Label`] in machine code.
+    fn label(&self, _address: u64) -> Option<&str> {
+        None
+    }
+
     /// One line on what it does.
     fn explain(&self, instruction: &Instruction<'_>) -> String;
 
@@ -40,7 +48,7 @@ pub trait InstructionSet: Send + Sync {
 pub struct Skimmed {
     /// Of each instruction, in order.
     pub addresses: Vec<u64>,
-    /// Where its jumps and branches lead.
+    /// Where its jumps and branches lead, and its labels stand.
     pub jump_targets: Vec<u64>,
     /// How many words are no known instruction.
     pub unknown: u64,
@@ -49,18 +57,20 @@ pub struct Skimmed {
 impl Skimmed {
     pub fn by_opening(set: &(impl InstructionSet + ?Sized), function: Code<'_>) -> Self {
         let mut found = Self::default();
-        set.open(function, &mut |item| {
-            if let Item::Instruction(instruction) = item {
+        set.open(function, &mut |item| match item {
+            Item::Instruction(instruction) => {
                 found.addresses.push(instruction.address);
                 found.jump_targets.extend(instruction.jump_targets());
                 found.unknown += u64::from(instruction.flow == Flow::Unknown);
             }
+            Item::Label { address } => found.jump_targets.push(address),
+            Item::Mention { .. } => {}
         });
         found
     }
 }
 
-/// Machine code has only instructions.
+/// Machine code has instructions, and labels where subroutines start.
 #[derive(Debug, Clone, Copy)]
 pub enum Item<'a> {
     Instruction(&'a Instruction<'a>),
@@ -90,4 +100,19 @@ pub enum Part {
     Comment,
     /// Punctuation and flags.
     Other,
+}
+
+/// What a piece of the remarks on an instruction is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remark {
+    /// What the compiler tells the scheduler.
+    Schedule,
+    /// The parameter that it reads.
+    Parameter,
+    /// What it reads of the launch, such as `blockDim.x`.
+    LaunchValue,
+    /// A symbol that an operand stands for, or the text around one.
+    Symbol,
+    Punctuation,
 }

@@ -14,12 +14,14 @@ mod form;
 mod hole;
 #[doc(hidden)]
 pub mod meaning;
+mod set;
 mod table;
 mod value;
 mod word;
 
 pub use decoded::{Decoded, Guard, Piece};
 pub use decoder::Decoder;
+pub use set::{MachineCode, cubin};
 pub use value::{File, Value};
 pub use word::{Schedule, Word};
 

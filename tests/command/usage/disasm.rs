@@ -71,7 +71,7 @@ fn gfx940_is_read_as_gfx942_and_that_is_said() {
 
 #[test]
 fn code_that_cannot_be_decoded_is_said_to_be_left_out() {
-    let run = Input::sample("nvidia/kernels_sm80_abi7.cubin").run("disasm");
+    let run = Input::sample("nvidia/kernels_lz4.fatbin").run("disasm --target sm_60");
     assert_eq!(run.stdout, "");
     assert_mentions(run.stderr, &["Left out", "1 image"]);
 }

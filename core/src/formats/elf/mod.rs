@@ -4,6 +4,7 @@ mod dynamic;
 mod header;
 mod host;
 mod notes;
+mod relocations;
 mod symbols;
 
 use core::cell::Cell;
@@ -16,7 +17,8 @@ pub use dynamic::LibraryName;
 pub use header::{HEADER, Header, MAGIC, gpu_kind};
 pub use host::READER;
 pub use notes::{Note, notes};
-pub use symbols::Symbol;
+pub use relocations::Relocation;
+pub use symbols::{Symbol, Symbols};
 
 use crate::base::fault::{Fault, capacity, malformed};
 use crate::base::limits::{Limit, Limits};

@@ -79,12 +79,16 @@ impl Symbol {
 }
 
 impl<'e> Symbols<'e, '_> {
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> Option<Symbol> {
+        match self.elf.header.is_64 {
+            true => Symbol::new(&self.table, self.entries.records::<Sym64<LE>>(), index as usize),
+            false => Symbol::new(&self.table, self.entries.records::<Sym32<LE>>(), index as usize),
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Symbol> {
-        let (wide, narrow) = (self.entries.records::<Sym64<LE>>(), self.entries.records::<Sym32<LE>>());
-        (0..).map_while(move |index| match self.elf.header.is_64 {
-            true => Symbol::new(&self.table, wide, index),
-            false => Symbol::new(&self.table, narrow, index),
-        })
+        (0..).map_while(|index| self.get(index))
     }
 
     pub fn name(&self, symbol: &Symbol) -> Result<&[u8], Fault> {

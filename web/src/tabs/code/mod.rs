@@ -72,11 +72,16 @@ fn title(language: Language) -> &'static str {
         Language::Text(Dialect::Ptx) => "PTX",
         Language::Text(Dialect::Amdgpu) => "AMDGPU assembly",
         Language::AmdgpuMachineCode => "AMDGPU machine code",
+        Language::Sass => "SASS",
     }
 }
 
 fn extension(language: Language) -> &'static str {
-    if language == Language::Text(Dialect::Ptx) { "ptx" } else { "s" }
+    match language {
+        Language::Text(Dialect::Ptx) => "ptx",
+        Language::Sass => "sass",
+        _ => "s",
+    }
 }
 
 fn module_cells(module: &Module) -> Html {

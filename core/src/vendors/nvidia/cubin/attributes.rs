@@ -5,6 +5,7 @@ use crate::base::location::Span;
 use crate::source::Fields;
 
 pub const MAX_THREADS: u8 = 0x05;
+pub const PARAMETER_BANK: u8 = 0x0a;
 pub const REQUIRED_THREADS: u8 = 0x10;
 pub const FRAME_SIZE: u8 = 0x11;
 pub const MIN_STACK_SIZE: u8 = 0x12;
@@ -12,6 +13,7 @@ pub const PARAMETER: u8 = 0x17;
 pub const PARAMETER_BYTES: u8 = 0x19;
 pub const REGISTER_CAP: u8 = 0x1b;
 pub const REGISTER_COUNT: u8 = 0x2f;
+pub const INDIRECT_BRANCH_TARGETS: u8 = 0x34;
 pub const TOOLKIT: u8 = 0x37;
 pub const CLUSTER: u8 = 0x3d;
 pub const LARGE_PARAMETER: u8 = 0x45;

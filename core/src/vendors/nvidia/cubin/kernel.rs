@@ -2,7 +2,7 @@
 
 use core::cell::Cell;
 
-use super::attributes::{self, attributes};
+use super::attributes::{self, Attribute, attributes};
 use crate::base::budget::MemoryBudget;
 use crate::base::fault::{Fault, malformed, partial};
 use crate::base::limits::Limit;
@@ -56,10 +56,20 @@ pub struct Stated<'e> {
 }
 
 #[derive(Clone, Copy)]
-struct ParameterRecord {
-    ordinal: u16,
-    offset: Option<u32>,
-    size: u32,
+pub struct ParameterRecord {
+    pub ordinal: u16,
+    pub offset: Option<u32>,
+    pub size: u32,
+}
+
+impl ParameterRecord {
+    #[inline]
+    pub fn read(record: &Attribute<'_>) -> Result<Self, Fault> {
+        let payload = record.payload(12)?;
+        let size = if record.id == attributes::PARAMETER { payload.u32_at(8) >> 18 } else { payload.u16_at(8).into() };
+        let offset = Some(payload.u16_at(6)).filter(|&offset| offset != OPAQUE_OFFSET).map(u32::from);
+        Ok(Self { ordinal: payload.u16_at(4), offset, size })
+    }
 }
 
 /// What a kernel's own `.nv.info` section says.
@@ -215,15 +225,8 @@ impl Info {
             let record = record?;
             match record.id {
                 attributes::PARAMETER | attributes::LARGE_PARAMETER => {
-                    let payload = record.payload(12)?;
                     memory.charge::<Parameter>(1, "parameters")?;
-                    let size = if record.id == attributes::PARAMETER {
-                        payload.u32_at(8) >> 18
-                    } else {
-                        payload.u16_at(8).into()
-                    };
-                    let offset = Some(payload.u16_at(6)).filter(|&offset| offset != OPAQUE_OFFSET).map(u32::from);
-                    info.parameters.push(ParameterRecord { ordinal: payload.u16_at(4), offset, size });
+                    info.parameters.push(ParameterRecord::read(&record)?);
                     let first = info.parameter_records.unwrap_or(record.span).offset;
                     info.parameter_records = Some(Span::between(first, record.span.end()));
                 }

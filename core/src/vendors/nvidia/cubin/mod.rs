@@ -1,6 +1,7 @@
 //! The kernels of a cubin. `docs/formats.md` says how each figure relates to cuobjdump's.
 
 mod attributes;
+pub mod functions;
 mod kernel;
 mod target;
 
