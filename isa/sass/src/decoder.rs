@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use crate::family::Family;
+use crate::family::{Family, renamed};
 use crate::form::Form;
 use crate::{Decoded, Word, table};
 
-const OPCODES: u16 = 1 << 13;
+const OPCODES: usize = 1 << 13;
 
 /// Reads the code of one target. Making it unpacks a table, so keep it.
 pub struct Decoder {
@@ -19,10 +19,11 @@ pub struct Decoder {
 impl Decoder {
     /// `target` is 90 for both sm_90 and sm_90a.
     pub fn knows(target: u16) -> bool {
-        Family::of(target).is_some()
+        Family::of(renamed(target)).is_some()
     }
 
     pub fn new(target: u16) -> Option<Self> {
+        let target = renamed(target);
         let table = miniz_oxide::inflate::decompress_to_vec(Family::of(target)?.packed).ok()?;
         Self::from_table(str::from_utf8(&table).ok()?, target).ok()
     }
@@ -33,7 +34,10 @@ impl Decoder {
         let opcode = |form: &Form| Word(form.fixed.value).opcode();
         let mut forms = table::forms(table, target)?;
         forms.sort_by_key(opcode);
-        let starts = (0..=OPCODES).map(|next| forms.partition_point(|form| opcode(form) < next) as u32).collect();
+        let mut starts = Vec::with_capacity(OPCODES + 1);
+        for (index, next) in forms.iter().map(|form| opcode(form).into()).chain([OPCODES]).enumerate() {
+            starts.resize(next + 1, index as u32);
+        }
         Ok(Self { forms, starts })
     }
 

@@ -20,9 +20,14 @@ pub static FAMILIES: [Family; 6] = [
     family!(75),
     family!(80, 86, 87, 88, 89),
     family!(90),
-    family!(100, 101, 103, 107, 110),
+    family!(100, 103, 107, 110),
     family!(120, 121),
 ];
+
+/// CUDA 12's sm_101 is CUDA 13's sm_110.
+pub fn renamed(target: u16) -> u16 {
+    if target == 101 { 110 } else { target }
+}
 
 impl Family {
     pub fn of(target: u16) -> Option<&'static Self> {

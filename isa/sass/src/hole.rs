@@ -25,7 +25,7 @@ enum Kind {
 }
 
 /// Written `KIND BITS`, with `~` before bits that are inverted, and `*N` after those of a multiple of N. A register
-/// that was only ever seen with one number is `KIND =NUMBER`.
+/// that was only ever seen with one number is `KIND =NUMBER`, and the one after that which the bits give is `KIND BITS next`.
 #[derive(Debug, Clone)]
 pub struct Hole {
     kind: Kind,
@@ -34,6 +34,7 @@ pub struct Hole {
     /// What the bits are xored with.
     flipped: u64,
     shift: u8,
+    is_next: bool,
 }
 
 impl Bits {
@@ -86,13 +87,21 @@ impl Hole {
             _ => return None,
         };
         if let Some(number) = place.strip_prefix('=') {
-            return Some(Self { kind, bits: Bits::default(), width: 8, flipped: number.parse().ok()?, shift: 0 });
+            return Some(Self {
+                kind,
+                bits: Bits::default(),
+                width: 8,
+                flipped: number.parse().ok()?,
+                shift: 0,
+                is_next: false,
+            });
         }
+        let (place, is_next) = place.strip_suffix(" next").map_or((place, false), |place| (place, true));
         let (place, factor) = place.split_once('*').unwrap_or((place, "1"));
         let bits = Bits::parse(place.trim_start_matches('~'))?;
         let width = Some(bits.mask().count_ones() as u8).filter(|&width| width <= 64)?;
         let flipped = if place.starts_with('~') { u64::MAX >> (64 - width) } else { 0 };
-        Some(Self { kind, bits, width, flipped, shift: factor.parse::<u32>().ok()?.checked_ilog2()? as u8 })
+        Some(Self { kind, bits, width, flipped, shift: factor.parse::<u32>().ok()?.checked_ilog2()? as u8, is_next })
     }
 
     pub(crate) fn is_target(&self) -> bool {
@@ -105,7 +114,7 @@ impl Hole {
         let signed = || (bits << unused).cast_signed() >> unused << self.shift;
         match self.kind {
             Kind::Register(file) if bits == u64::MAX >> unused && file != File::Convergence => Value::Hardwired(file),
-            Kind::Register(file) => Value::Register(file, (bits << self.shift) as u8),
+            Kind::Register(file) => Value::Register(file, (bits + u64::from(self.is_next)) as u8),
             Kind::Signed => Value::Signed(signed()),
             Kind::Unsigned => Value::Unsigned(bits << self.shift),
             Kind::Target => Value::Target(signed().wrapping_add_unsigned(address).wrapping_add(Word::SIZE as i64)),

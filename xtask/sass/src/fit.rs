@@ -1,6 +1,6 @@
 //! Sorts a family's samples into forms, and fits each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hash;
 
 use fatlens_sass::fitting::GUARD;
@@ -21,7 +21,7 @@ pub struct Example<'a> {
     pub text: Text<'a>,
 }
 
-/// What all forms of a mnemonic have in common.
+/// What all forms of an operation have in common.
 #[derive(Default)]
 pub struct Habits<'a> {
     order: Order<'a>,
@@ -42,23 +42,20 @@ impl<'a> Example<'a> {
     }
 }
 
-pub fn habits<'a>(examples: &[Example<'a>]) -> HashMap<&'a str, Habits<'a>> {
-    let mut all = HashMap::<_, Habits<'_>>::new();
-    for Example { text, .. } in examples {
-        let habits = all.entry(text.mnemonic).or_default();
-        habits.order.add(&text.tokens);
-        habits.guard = habits.guard.or(text.guard);
-    }
-    for group in grouped(examples, |example| (example.word.opcode(), example.shape())) {
-        let numbers = &mut all.entry(group[0].text.mnemonic).or_default().numbers;
-        for run in holes::fit(&group, &[]).iter().flatten().filter_map(|bone| bone.field()?.run) {
-            match numbers.iter_mut().find(|known| known.joined(run).is_some()) {
-                Some(known) => *known = known.joined(run).unwrap_or(run),
-                None => numbers.push(run),
+impl<'a> Habits<'a> {
+    pub fn new(examples: &[Example<'a>]) -> Self {
+        let mut habits = Self { guard: examples.iter().find_map(|example| example.text.guard), ..Self::default() };
+        examples.iter().for_each(|example| habits.order.add(&example.text.tokens));
+        for group in grouped(examples, |example| (example.word.opcode(), example.shape())) {
+            for run in holes::fit(&group, &[]).iter().flatten().filter_map(|bone| bone.field()?.run) {
+                match habits.numbers.iter_mut().find(|known| known.joined(run).is_some()) {
+                    Some(known) => *known = known.joined(run).unwrap_or(run),
+                    None => habits.numbers.push(run),
+                }
             }
         }
+        habits
     }
-    all
 }
 
 /// In the order of their first members.
@@ -78,21 +75,35 @@ pub fn grouped<'e, 'a, K: Hash + Eq>(
 }
 
 /// The forms of one opcode, in the order in which they are to be tried.
-pub fn forms<'a>(examples: &[&Example<'a>], habits: &HashMap<&str, Habits<'a>>) -> Vec<Form<'a>> {
+pub fn forms<'a>(examples: &[&Example<'a>], habits: &Habits<'a>) -> Vec<Form<'a>> {
     let mut forms = Vec::new();
     let mut pending = grouped(examples.iter().copied(), Example::shape);
     while let Some(group) = pending.pop() {
-        let habits = &habits[group[0].text.mnemonic];
         match holes::fit(&group, &habits.numbers) {
             Ok(bones) => forms.push(form(&group, bones, habits)),
-            Err(Unexplained::Address) => {}
-            Err(Unexplained::Varying(index)) => pending.extend(grouped(group, |example| example.text.values[index])),
+            Err(Unexplained::Derived) => {}
+            Err(Unexplained::Varying(index)) => pending.extend(divided(&group, index, habits)),
         }
     }
     let fixed: Vec<(u128, u128)> = forms.iter().map(|form| (!form.explained(), form.word.0)).collect();
     forms.iter_mut().for_each(|form| form.exclude_fixed_values(&fixed));
     forms.sort_by_key(|form| (form.explained().count_ones(), form.word));
     forms
+}
+
+/// Examples in which no one field explains the bone at `index`. A modifier may move it, as `.MERGE_C` does. Otherwise
+/// each of its values makes a form.
+fn divided<'e, 'a>(examples: &[&'e Example<'a>], index: usize, habits: &Habits<'a>) -> Vec<Vec<&'e Example<'a>>> {
+    let all = || examples.iter().copied();
+    let modifiers: BTreeSet<&str> = all().flat_map(|example| example.text.modifiers()).collect();
+    let by_one = |modifier| grouped(all(), |example| example.text.modifiers().any(|own| own == modifier));
+    let is_mended = |parts: &Vec<Vec<_>>| parts.iter().all(|part| holes::fit(part, &habits.numbers).is_ok());
+    let by_all = || {
+        let parts = grouped(all(), |example| example.text.modifiers().collect::<Vec<_>>());
+        (parts.len() > 1 && matches!(examples[0].text.bones[index], Bone::Register(_))).then_some(parts)
+    };
+    let by_value = || grouped(all(), |example| example.text.values[index]);
+    modifiers.into_iter().map(by_one).find(is_mended).or_else(by_all).unwrap_or_else(by_value)
 }
 
 fn form<'a>(examples: &[&Example<'a>], bones: Vec<Fitted>, habits: &Habits<'a>) -> Form<'a> {

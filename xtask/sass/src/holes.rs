@@ -1,5 +1,6 @@
 //! Finds the bits that hold each register and number of a form.
 
+use fatlens_sass::File;
 use fatlens_sass::fitting::{Bits, GUARD, Hole, OPCODE};
 use hashbrown::HashSet;
 
@@ -30,8 +31,8 @@ pub struct Field {
 pub enum Unexplained {
     /// No field explains the bone with this index, which varies.
     Varying(usize),
-    /// A number that may be an address, and so differ for the same word elsewhere.
-    Address,
+    /// A value that never varied, but may follow from the word's address or from another operand.
+    Derived,
 }
 
 /// One bone, in all examples of a form.
@@ -119,12 +120,19 @@ impl<'a> Column<'_, 'a> {
         if self.proves_nothing() {
             return Vec::new();
         }
-        let usual: Vec<Field> =
-            places::usual(self.examples, self.index).into_iter().filter_map(|text| self.field(text)).collect();
-        if usual.is_empty() && self.bone() == Bone::Integer {
-            return learned.iter().filter_map(|&run| self.run(run)).collect();
+        let places = places::usual(self.examples, self.index);
+        let usual: Vec<Field> = places.iter().filter_map(|text| self.field(text.clone())).collect();
+        match self.bone() {
+            _ if !usual.is_empty() => usual,
+            Bone::Integer if is_in_brackets(&self.examples[0].text.bones, self.index) => {
+                learned.iter().filter_map(|&run| self.run(run)).collect()
+            }
+            Bone::Integer => learned.iter().filter_map(|&run| self.run(run.without_sign()).or(self.run(run))).collect(),
+            Bone::Register(File::Uniform) => {
+                places.iter().filter_map(|text| self.field(format!("{text} next"))).collect()
+            }
+            _ => Vec::new(),
         }
-        usual
     }
 
     /// Unused fields are all zeros or all ones, so a value that was only ever that could be anywhere.
@@ -141,13 +149,16 @@ impl<'a> Column<'_, 'a> {
         let values: HashSet<&str> = self.values().collect();
         match self.bone() {
             _ if values.len() < ENOUGH_VALUES => Vec::new(),
-            Bone::Register(file) => {
-                places::any_register(self.examples[0], file).into_iter().filter_map(|text| self.field(text)).collect()
-            }
+            Bone::Register(_) => self.anywhere(),
             Bone::Integer => places::any_run(&values).into_iter().filter_map(|run| self.widest(run)).collect(),
             Bone::Float => self.field("f64 24:64".into()).into_iter().collect(),
             Bone::Mark(_) => Vec::new(),
         }
+    }
+
+    fn anywhere(self) -> Vec<Field> {
+        let Bone::Register(file) = self.bone() else { return Vec::new() };
+        places::any_register(self.examples[0], file).into_iter().filter_map(|text| self.field(text)).collect()
     }
 
     /// A signed number reaches as far as the copies of its sign.
@@ -167,7 +178,10 @@ impl<'a> Column<'_, 'a> {
             (Bone::Integer, _, Some(value))
                 if places::steers(self.examples[0].word) && value.ends_with('0') && value != "0x0" =>
             {
-                Err(Unexplained::Address)
+                Err(Unexplained::Derived)
+            }
+            (Bone::Register(_), [], Some(_)) if !self.proves_nothing() && self.anywhere().is_empty() => {
+                Err(Unexplained::Derived)
             }
             (bone, _, Some(value)) => Ok(constant(bone, value)),
             (Bone::Register(_), [one, others @ ..], _) if others.iter().all(|other| other.could_be_twin_of(one)) => {

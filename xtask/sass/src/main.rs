@@ -17,12 +17,14 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use fatlens_sass::fitting::{FAMILIES, Family};
 use hashbrown::HashSet;
+use walkdir::WalkDir;
 
-use crate::listing::{Nvdisasm, Sample, samples};
+use crate::listing::{Nvdisasm, Sample};
 use crate::select::Kernel;
 use crate::table::Decoders;
 
 const TABLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../isa/sass/tables");
+const ROUNDS: usize = 2;
 
 #[derive(Parser)]
 struct Options {
@@ -34,29 +36,34 @@ struct Options {
     /// Only the family of this target
     #[arg(long)]
     family: Option<u16>,
-    /// Where to keep the listing of the kernels that a first fit could not read
+    /// Where to keep the listings of the kernels that the first fits could not read. Without it there is one fit
     #[arg(long)]
-    rest: Option<PathBuf>,
+    rounds_in: Option<PathBuf>,
     /// Folders of cubins. What is listed of each is kept beside it
     folders: Vec<PathBuf>,
 }
 
 fn main() -> Result<()> {
     let options = Options::parse();
-    let (mut known, mut listings) = (HashSet::new(), Vec::new());
+    let (mut known, mut samples, mut tried) = (HashSet::new(), Vec::new(), Vec::new());
     for folder in &options.folders {
-        let listing =
-            options.listed(&folder.with_extension("listed"), || select::by_patterns(&cubins(folder)?, &known))?;
-        known.extend(samples(&listing).flat_map(|sample| select::patterns(sample.target, sample.word)));
-        listings.push(listing);
+        samples.append(&mut tried);
+        tried = options.listed(&folder.with_extension("listed"), || {
+            known.extend(samples.iter().flat_map(|sample: &Sample<'_>| select::patterns(sample.target, sample.word)));
+            select::by_patterns(&cubins(folder)?, &known)
+        })?;
     }
-    if let Some(kept) = &options.rest {
-        listings.push(options.listed(kept, || unread(&options, &listings))?);
+    if !options.trial {
+        samples.append(&mut tried);
+    }
+    for folder in options.rounds_in.iter().filter(|_| !options.trial) {
+        for round in 1..=ROUNDS {
+            samples.extend(options.listed(&folder.join(format!("{round}.listed")), || unread(&options, &samples))?);
+        }
     }
 
-    let tried = if options.trial { listings.split_off(listings.len().saturating_sub(1)) } else { Vec::new() };
     for family in options.families() {
-        let (name, fitted) = (format!("sm_{}", family.targets[0]), of_family(family, &listings));
+        let (name, fitted) = (format!("sm_{}", family.targets[0]), of_family(family, &samples));
         let table = table::fit(family, &fitted)?;
         let score =
             Decoders::new(family, &table)?.score(if options.trial { of_family(family, &tried) } else { fitted });
@@ -74,31 +81,30 @@ impl Options {
         FAMILIES.iter().filter(|family| self.family.is_none_or(|target| family.targets.contains(&target)))
     }
 
-    /// The listing that is `kept`, or else that of the kernels which `select` gives.
-    fn listed(&self, kept: &Path, select: impl FnOnce() -> Result<Vec<Kernel>>) -> Result<String> {
+    /// The samples that are `kept`, or else those of the kernels which `select` gives.
+    fn listed(&self, kept: &Path, select: impl FnOnce() -> Result<Vec<Kernel>>) -> Result<Vec<Sample<'static>>> {
         if !kept.exists() {
             let kernels = select()?;
             let words: usize = kernels.iter().map(|kernel| select::words(&kernel.code).count()).sum();
             println!("{}: {} kernels with {words} words", kept.display(), kernels.len());
             fs::write(kept, self.nvdisasm.list(&kernels)?)?;
         }
-        Ok(fs::read_to_string(kept)?)
+        Ok(listing::samples(fs::read_to_string(kept)?.leak()).collect())
     }
 }
 
 fn cubins(folder: &Path) -> Result<Vec<PathBuf>> {
-    fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
+    let paths = WalkDir::new(folder).into_iter().map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
+    Ok(paths.into_iter().filter(|path| path.extension().is_some_and(|extension| extension == "cubin")).collect())
 }
 
-fn of_family<'a>(family: &Family, listings: &'a [String]) -> Vec<Sample<'a>> {
-    let mut seen = HashSet::new();
-    let own = listings.iter().flat_map(|listing| samples(listing)).filter(|one| family.targets.contains(&one.target));
-    own.filter(|one| seen.insert((one.target, one.word.printed(), one.text))).collect()
+fn of_family<'a>(family: &Family, samples: &[Sample<'a>]) -> Vec<Sample<'a>> {
+    samples.iter().copied().filter(|sample| family.targets.contains(&sample.target)).collect()
 }
 
-/// Kernels with words that tables fitted to `listings` do not know.
-fn unread(options: &Options, listings: &[String]) -> Result<Vec<Kernel>> {
-    let fitted = |family| Decoders::new(family, &table::fit(family, &of_family(family, listings))?);
+/// Kernels with words that tables fitted to `samples` do not know.
+fn unread(options: &Options, samples: &[Sample<'_>]) -> Result<Vec<Kernel>> {
+    let fitted = |family| Decoders::new(family, &table::fit(family, &of_family(family, samples))?);
     let families: Vec<Decoders> = FAMILIES.iter().map(fitted).collect::<Result<_>>()?;
     let all = options.folders.iter().map(|folder| cubins(folder)).collect::<Result<Vec<_>>>()?.concat();
     select::by_unknown_words(&all, |target| families.iter().find_map(|family| family.of(target)))

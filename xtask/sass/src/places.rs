@@ -22,6 +22,11 @@ impl Run {
         format!("{} {}:{}{factor}", if self.is_signed { "signed" } else { "hex" }, self.first, self.end - self.first)
     }
 
+    /// The part that is read alike whether or not the top bit is a sign.
+    pub fn without_sign(self) -> Self {
+        Self { end: self.end - u32::from(self.is_signed), is_signed: false, ..self }
+    }
+
     /// One that covers both, if they are parts of the same number.
     pub fn joined(self, other: Self) -> Option<Self> {
         let (first, end) = (self.first.min(other.first), self.end.max(other.end));
@@ -37,7 +42,7 @@ impl Run {
 
 /// Whether bits 32 to 63 are one number, as they are in the immediate forms of arithmetic.
 pub fn has_immediate(word: Word) -> bool {
-    matches!(word.0 >> 8 & 15, 4 | 8)
+    matches!(word.0 & 0xfff, 0x400..0x500 | 0x800..0x914)
 }
 
 /// Branches, calls and their kin.
@@ -73,7 +78,8 @@ pub fn usual(examples: &[&Example<'_>], index: usize) -> Vec<String> {
             let (kind, high) =
                 (if text.mnemonic.starts_with("BRX") { "signed" } else { "target" }, if is_wide { 48 } else { 30 });
             let distances = [format!("34:{high}*4"), format!("16:8+34:{high}*4"), format!("24:{}", high + 10)];
-            distances.iter().map(|bits| format!("{kind} {bits}")).chain(all(&IMMEDIATES)).collect()
+            let plain = IMMEDIATES.into_iter().filter(|_| kind == "target").map(str::to_owned);
+            distances.iter().map(|bits| format!("{kind} {bits}")).chain(plain).collect()
         }
         Bone::Integer if has_immediate(*word) => all(&IMMEDIATES),
         Bone::Integer => Vec::new(),

@@ -24,7 +24,7 @@ pub struct Pattern {
 /// Shorter ones come first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Kernel {
-    size: usize,
+    pub size: usize,
     pub target: u16,
     pub code: Arc<[u8]>,
 }
@@ -39,9 +39,13 @@ const MODIFIERS: u128 = run(72, 9) | run(90, 20);
 const YIELD: u128 = 1 << 109;
 const YIELD_AND_REUSE: u128 = YIELD | run(122, 6);
 
+/// A longer kernel is listed only for a new opcode or new modifiers, which are the first two patterns.
+const LONG_KERNEL_BYTES: usize = 48 << 10;
+const COARSE_PATTERNS: usize = 2;
+
 /// All that [`patterns`] looks at. Most words of a kernel repeat it, and are passed over quickly.
 #[inline]
-fn outline(word: Word) -> u128 {
+pub fn outline(word: Word) -> u128 {
     let mut bits = word.printed().0 & (OPCODE | MODIFIERS | run(81, 9) | run(122, 6)) | word.0 & YIELD;
     for (index, (first, count)) in FIELDS[..5].iter().enumerate() {
         bits |= u128::from(word.0 & run(*first, *count) == run(*first, *count)) << (16 + index);
@@ -72,7 +76,9 @@ pub fn by_patterns(cubins: &[PathBuf], known: &HashSet<Pattern>) -> Result<Vec<K
     shortest(cubins, |target, code| {
         let mut outlines = HashSet::new();
         let distinct = words(code).filter(|&word| outlines.insert(outline(word)));
-        distinct.flat_map(|word| patterns(target, word)).filter(|pattern| !known.contains(pattern)).collect()
+        let worth_it = if code.len() > LONG_KERNEL_BYTES { COARSE_PATTERNS } else { usize::MAX };
+        let all = distinct.flat_map(|word| patterns(target, word).into_iter().take(worth_it));
+        all.filter(|pattern| !known.contains(pattern)).collect()
     })
 }
 
@@ -123,7 +129,7 @@ fn shortest(cubins: &[PathBuf], news: impl Fn(u16, &[u8]) -> Vec<Pattern> + Sync
     Ok(kernels)
 }
 
-fn each_kernel(cubin: &Path, mut visit: impl FnMut(u16, &[u8])) -> Result<()> {
+pub fn each_kernel(cubin: &Path, mut visit: impl FnMut(u16, &[u8])) -> Result<()> {
     let bytes = fs::read(cubin)?;
     let elf = ElfFile64::<Endianness>::parse(&*bytes)?;
     // Version 8 of the ABI moved the target up by a byte of the flags.

@@ -6,13 +6,16 @@ use std::fmt::Write;
 use anyhow::{Result, anyhow};
 use fatlens_sass::Decoder;
 use fatlens_sass::fitting::Family;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::fit::{self, Example, Habits, grouped};
 use crate::listing::Sample;
+use crate::select;
 
 const HEADING: &str = "# Written by `cargo xtask tables sass`. docs/sass.md says how to read it.\n\n";
+/// How many samples with one outline a fit starts from.
+const ALIKE: usize = 24;
 
 /// The decoders of a family's targets.
 pub struct Decoders(BTreeMap<u16, Decoder>);
@@ -27,41 +30,66 @@ pub struct Score<'a> {
 }
 
 pub fn fit(family: &Family, samples: &[Sample<'_>]) -> Result<String> {
-    let examples: Vec<Example<'_>> = samples.par_iter().copied().map(Example::new).collect();
-    let habits = fit::habits(&examples);
-    let mut opcodes = grouped(&examples, |example| example.word.opcode());
-    // The forms of one instruction differ in the bits above the ninth.
-    opcodes.sort_by_key(|group| group[0].word.opcode().rotate_right(9));
-    let texts: Result<String> =
-        opcodes.par_iter().with_max_len(1).map(|group| of_opcode(family, group, &habits)).collect();
+    let mut operations = BTreeMap::<u16, Vec<Sample<'_>>>::new();
+    // The bits of the opcode above the ninth choose where the operands come from.
+    samples.iter().for_each(|&sample| operations.entry(sample.word.opcode() & 0x1ff).or_default().push(sample));
+    let texts: Result<String> = operations.into_par_iter().map(|(_, samples)| of_operation(family, &samples)).collect();
     Ok(HEADING.to_owned() + &texts?)
 }
 
-/// Targets share their samples of an opcode, unless they print it differently.
-fn of_opcode<'a>(family: &Family, examples: &[&Example<'a>], habits: &HashMap<&str, Habits<'a>>) -> Result<String> {
-    let attempt = |examples: &[&Example<'a>], targets: &[u16]| {
-        let text: String = fit::forms(examples, habits).iter().map(|form| form.paragraph(targets)).collect();
-        let score = Decoders::new(family, &text)?.score(examples.iter().map(|example| example.sample));
-        anyhow::Ok((text, score.different.is_empty()))
+/// Most samples differ only in their registers, so a few of each kind are fitted, and then any that this misses.
+fn of_operation(family: &Family, samples: &[Sample<'_>]) -> Result<String> {
+    let mut counts = HashMap::<_, usize>::new();
+    let is_among_first = |sample: &&Sample<'_>| {
+        let count = counts.entry((sample.target, select::outline(sample.word))).or_default();
+        *count += 1;
+        *count <= ALIKE
     };
-    let (whole, is_right) = attempt(examples, &[])?;
-    if is_right {
-        return Ok(whole);
-    }
-    let mut alike: Vec<(Vec<u16>, Vec<&Example<'a>>)> = Vec::new();
-    let mut by_target = grouped(examples.iter().copied(), |example| example.sample.target);
-    by_target.sort_by_key(|group| group[0].sample.target);
-    for own in by_target {
-        let target = own[0].sample.target;
-        match alike.last_mut() {
-            Some((targets, all)) if attempt(&[&all[..], &own].concat(), &[])?.1 => {
-                targets.push(target);
-                all.extend(own);
-            }
-            _ => alike.push((vec![target], own)),
+    let mut examples: Vec<_> = samples.iter().filter(is_among_first).copied().map(Example::new).collect();
+    let mut tried = HashSet::new();
+    loop {
+        let text = by_target(family, &examples)?;
+        let Score { unknown, different, .. } = Decoders::new(family, &text)?.score(samples.iter().copied());
+        let missed = unknown.into_iter().chain(different.into_iter().map(|(sample, _)| sample));
+        let before = examples.len();
+        examples.extend(missed.filter(|sample| tried.insert((sample.target, sample.word))).map(Example::new));
+        if examples.len() == before {
+            return Ok(text);
         }
     }
-    alike.iter().map(|(targets, examples)| Ok(attempt(examples, targets)?.0)).collect()
+}
+
+/// Targets share their examples of an operation unless they print it differently. One that has none may too, so it
+/// gets no forms.
+fn by_target(family: &Family, examples: &[Example<'_>]) -> Result<String> {
+    let habits = Habits::new(examples);
+    let attempt = |targets: &[u16]| {
+        let own = || examples.iter().filter(|example| targets.contains(&example.sample.target));
+        let mut opcodes = grouped(own(), |example| example.word.opcode());
+        opcodes.sort_by_key(|group| group[0].word.opcode());
+        let forms = opcodes.iter().flat_map(|group| fit::forms(group, &habits));
+        let text: String =
+            forms.map(|form| form.paragraph(if targets == family.targets { &[] } else { targets })).collect();
+        let score = Decoders::new(family, &text)?.score(own().map(|example| example.sample));
+        anyhow::Ok((text, score.different.is_empty()))
+    };
+    let is_seen = |target: &u16| examples.iter().any(|example| example.sample.target == *target);
+    let targets: Vec<u16> = family.targets.iter().copied().filter(is_seen).collect();
+    if let (text, true) = attempt(&targets)? {
+        return Ok(text);
+    }
+    let mut groups: Vec<(Vec<u16>, String)> = Vec::new();
+    'targets: for target in targets {
+        for group in &mut groups {
+            let joined = [&group.0[..], &[target]].concat();
+            if let (text, true) = attempt(&joined)? {
+                *group = (joined, text);
+                continue 'targets;
+            }
+        }
+        groups.push((vec![target], attempt(&[target])?.0));
+    }
+    Ok(groups.into_iter().map(|(_, text)| text).collect())
 }
 
 impl Decoders {

@@ -66,10 +66,15 @@ impl<'a> Text<'a> {
         parsed
     }
 
+    pub fn modifiers(&self) -> impl Iterator<Item = &'a str> {
+        self.tokens.iter().filter(|token| token.is_modifier()).map(|token| token.text)
+    }
+
     /// The modifiers that can change how a number is printed: those of types, which have a digit, and `.ABS`.
     pub fn types(&self) -> Vec<&'a str> {
-        let modifiers = self.tokens.iter().filter(|token| token.is_modifier()).map(|token| token.text);
-        modifiers.filter(|&text| text == ".ABS" || text.contains(|letter: char| letter.is_ascii_digit())).collect()
+        self.modifiers()
+            .filter(|&text| text == ".ABS" || text.contains(|letter: char| letter.is_ascii_digit()))
+            .collect()
     }
 }
 
