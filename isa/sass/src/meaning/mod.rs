@@ -1,64 +1,97 @@
 //! What an instruction means, by rules over its text.
 
+mod effects;
+mod explain;
+mod list;
+mod modifiers;
+mod opcodes;
+mod registers;
 mod spell;
 mod syntax;
 mod tokens;
 
-use alloc::string::String;
-use alloc::vec::Vec;
+use fatlens_isa::{Access, Effect, Flow, Guard, Operand, Register, RegisterFile, RegisterUse, Work};
 
-use fatlens_isa::{Access, Effect, Flow, Guard, Operand, RegisterUse, Value, Work};
-
+pub use self::explain::explain;
+use self::modifiers::Modifiers;
+use self::opcodes::Kind;
+use self::registers::{Implied, Uses};
 pub use self::spell::spell;
-use self::syntax::{Modifiers, Operands, modelled};
+use self::syntax::{Operands, modelled};
 use crate::Decoded;
 
-/// The meaning of the instruction that was read last. Keep one, and it allocates nothing after the first few.
-#[derive(Default)]
+/// The meaning of the instruction that was read last. It allocates nothing.
 pub struct Meaning {
     guard: Option<Guard>,
     operands: Operands,
-    implied: Vec<RegisterUse>,
-    flow: Option<Flow>,
-    work: Option<Work>,
+    implied: Implied,
+    flow: Flow,
+    work: Work,
     effect: Option<Effect>,
 }
 
+impl Default for Meaning {
+    fn default() -> Self {
+        let filler = RegisterUse { register: Register::new(RegisterFile::General, 0, 1), access: Access::Read };
+        let (operands, implied) = (Operands::new(), Implied::new(filler));
+        Self { guard: None, operands, implied, flow: Flow::Unknown, work: Work::Unknown, effect: None }
+    }
+}
+
 impl Meaning {
+    /// All but the implied registers, which alone depend on the target.
+    fn of(decoded: &Decoded<'_>) -> Self {
+        let mut meaning = Self::default();
+        meaning.read(decoded, 0);
+        meaning
+    }
+
     /// `target` is 90 for both sm_90 and sm_90a.
-    pub fn read(&mut self, decoded: &Decoded<'_>, _target: u16) {
-        let mut modifiers = Modifiers::default();
+    pub fn read(&mut self, decoded: &Decoded<'_>, target: u16) {
+        let mut modifiers = Modifiers::new();
         self.operands.read(decoded, &mut modifiers);
+        self.implied.clear();
         self.guard = decoded
             .guard()
             .map(|guard| Guard { predicate: Operand::new(0, modelled(guard.predicate)), is_negated: guard.is_negated });
-        let is_bare = self.operands.written.first().is_some_and(|first| first.brackets == syntax::Brackets::None);
-        if is_bare && let Some(Operand { value: Value::Register(used), .. }) = self.operands.values.first_mut() {
-            used.access = Access::Write;
-        }
-        self.flow = Some(if modifiers.has("DIV") { Flow::Branch } else { flow(decoded) });
-        self.work = Some(if self.flow() == Flow::Next { Work::Scalar } else { Work::Control });
+        let Some(opcode) = opcodes::find(decoded.mnemonic()) else {
+            return (self.flow, self.work, self.effect) = (Flow::Unknown, Work::Unknown, None);
+        };
+        let Operands { values: operands, written } = &mut self.operands;
+        let implied = &mut self.implied;
+        let mut uses = Uses { decoded, target, modifiers: &modifiers, operands, written, implied, bytes: None };
+        self.flow = match (uses.apply(opcode.rule), opcode.kind) {
+            (None, _) => Flow::Unknown,
+            (_, Kind::Control(usual)) => effects::flow(decoded, usual),
+            _ => Flow::Next,
+        };
+        let bytes = uses.bytes.map(u32::from);
+        self.effect = effects::effect(opcode, &modifiers, written, bytes);
+        self.work = effects::work(opcode.kind, &modifiers, self.effect);
     }
 
     pub fn guard(&self) -> Option<Guard> {
         self.guard
     }
 
-    /// `c[0x3][R2+0x10]` is a [`Value::Constant`] with that bank and offset, and then `R2` at the same position.
+    /// `c[0x3][R2+0x10]` is a constant with that bank and offset, and then `R2` at the same position. `RZ` is the
+    /// integer 0, and `PT` is 1.
     pub fn operands(&self) -> &[Operand] {
         &self.operands.values
     }
 
+    /// Those that a call passes or overwrites are not among them: no word tells which they are.
     pub fn implied(&self) -> &[RegisterUse] {
         &self.implied
     }
 
+    /// It is [`Flow::Unknown`] if the rules cannot tell which registers are used.
     pub fn flow(&self) -> Flow {
-        self.flow.unwrap_or(Flow::Unknown)
+        self.flow
     }
 
     pub fn work(&self) -> Work {
-        self.work.unwrap_or(Work::Unknown)
+        self.work
     }
 
     pub fn effect(&self) -> Option<Effect> {
@@ -66,17 +99,17 @@ impl Meaning {
     }
 }
 
-pub fn flow(decoded: &Decoded<'_>) -> Flow {
-    match decoded.mnemonic() {
-        "BRA" | "JMP" => Flow::Jump,
-        "BRX" | "BRXU" | "JMX" | "JMXU" => Flow::IndirectJump,
-        "CALL" => Flow::Call,
-        "RET" => Flow::Return,
-        "EXIT" | "KILL" => Flow::Exit,
-        _ => Flow::Next,
-    }
+/// Whether there are rules and a hint for it.
+pub fn knows(mnemonic: &str) -> bool {
+    opcodes::find(mnemonic).is_some()
 }
 
-pub fn explain(decoded: &Decoded<'_>) -> String {
-    decoded.mnemonic().into()
+/// What [`Meaning::flow`] would give. Few instructions need to be read for it.
+pub fn flow(decoded: &Decoded<'_>) -> Flow {
+    let Some(opcode) = opcodes::find(decoded.mnemonic()) else { return Flow::Unknown };
+    match opcode.kind {
+        Kind::Control(usual) => effects::flow(decoded, usual),
+        _ if opcode.rule.may_fail() => Meaning::of(decoded).flow,
+        _ => Flow::Next,
+    }
 }

@@ -4,6 +4,8 @@ use alloc::vec::Vec;
 
 use fatlens_isa::Part;
 
+use super::effects::is_packed;
+use super::opcodes;
 use super::syntax::Numbering;
 use super::tokens::{Token, scan};
 use crate::{Decoded, Guard, Value};
@@ -45,7 +47,12 @@ pub fn spell(decoded: &Decoded<'_>, write: &mut dyn FnMut(Part, &str)) {
         pen.text(Part::Space, " ");
     }
     pen.text(Part::Opcode, decoded.mnemonic());
+    // Other work is painted as packed as a whole.
+    let is_access = opcodes::find(decoded.mnemonic()).is_some_and(|opcode| opcode.kind.is_access());
     scan(decoded, |token| match (numbering.part(token), token) {
+        (_, Token::Modifier(text)) if is_access && (is_packed(&text[1..]) || matches!(text, ".128" | ".256")) => {
+            pen.text(Part::PackedModifier, text);
+        }
         (part, Token::Value(value, None)) => pen.value(part, value),
         (part, Token::Modifier(text) | Token::Suffix(text) | Token::Name(text) | Token::Prefix(text))
         | (part, Token::Mark(text) | Token::Value(_, Some(text))) => pen.text(part, text),

@@ -1,38 +1,11 @@
 //! An instruction's modifiers and operands as they are written, before it is known what is done with them.
 
-use alloc::vec::Vec;
-
 use fatlens_isa::{Access, Operand, Part, Register, RegisterFile, RegisterUse, Value as Modelled};
 
+use super::list::List;
+use super::modifiers::Modifiers;
 use super::tokens::{Token, scan};
 use crate::{Decoded, File, Value};
-
-const MOST_MODIFIERS: usize = 16;
-
-/// Without their dots.
-#[derive(Default)]
-pub struct Modifiers<'a> {
-    all: [&'a str; MOST_MODIFIERS],
-    count: usize,
-}
-
-impl<'a> Modifiers<'a> {
-    pub fn iter(&self) -> impl Iterator<Item = &'a str> {
-        self.all[..self.count].iter().copied()
-    }
-
-    #[inline]
-    pub fn has(&self, wanted: &str) -> bool {
-        self.iter().any(|modifier| modifier == wanted)
-    }
-
-    fn push(&mut self, dotted: &'a str) {
-        if let Some(place) = self.all.get_mut(self.count) {
-            *place = dotted.get(1..).unwrap_or_default();
-            self.count += 1;
-        }
-    }
-}
 
 /// The brackets that an operand stands in.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -50,8 +23,6 @@ pub enum Brackets {
     Matrices,
     /// `tmem[]`
     Tensor,
-    /// `idesc[]`
-    Instruction,
     /// The first of `cx[][]`.
     Bindless,
 }
@@ -60,15 +31,49 @@ pub enum Brackets {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Written {
     pub brackets: Brackets,
-    /// `PT` and `UPT` too.
-    pub is_predicate: bool,
-    /// `PR` or `UPR`.
-    pub all_of: Option<RegisterFile>,
+    /// Of a register, even a hardwired one.
+    pub file: Option<File>,
     /// The number of registers that a suffix gives.
-    pub width: Option<u8>,
+    pub width: Option<u16>,
+    pub geometry: Option<Geometry>,
 }
 
-pub fn file(file: File) -> RegisterFile {
+impl Written {
+    pub fn is_predicate(self) -> bool {
+        matches!(self.file, Some(File::Predicate | File::UniformPredicate))
+    }
+
+    /// Whether it is a register that holds a value, and stands in no brackets.
+    pub fn is_data(self) -> bool {
+        self.brackets == Brackets::None && matches!(self.file, Some(File::General | File::Uniform))
+    }
+}
+
+/// Of a texture, a surface or a tile.
+#[derive(Debug, Clone, Copy)]
+pub struct Geometry {
+    pub dimensions: u16,
+    pub is_array: bool,
+}
+
+impl Geometry {
+    pub fn parse(name: &str) -> Option<Self> {
+        let element = name.strip_prefix("ARRAY_").or(name.strip_suffix("_ARRAY"));
+        let dimensions = match element.unwrap_or(name).as_bytes() {
+            [digit @ b'1'..=b'5', b'D'] => (digit - b'0').into(),
+            b"CUBE" => 3,
+            b"1D_BUFFER" => 1,
+            _ => return None,
+        };
+        Some(Self { dimensions, is_array: element.is_some() })
+    }
+
+    pub fn coordinates(self) -> u16 {
+        self.dimensions + u16::from(self.is_array)
+    }
+}
+
+fn file(file: File) -> RegisterFile {
     match file {
         File::General => RegisterFile::General,
         File::Uniform => RegisterFile::Uniform,
@@ -130,7 +135,6 @@ impl Numbering {
                     "desc" => Some(Brackets::Descriptor),
                     "gdesc" => Some(Brackets::Matrices),
                     "tmem" => Some(Brackets::Tensor),
-                    "idesc" => Some(Brackets::Instruction),
                     "cx" => Some(Brackets::Bindless),
                     _ => None,
                 };
@@ -155,13 +159,16 @@ impl Numbering {
 }
 
 /// The operands, in two lists of the same length.
-#[derive(Default)]
 pub struct Operands {
-    pub values: Vec<Operand>,
-    pub written: Vec<Written>,
+    pub values: List<Operand, 16>,
+    pub written: List<Written, 16>,
 }
 
 impl Operands {
+    pub fn new() -> Self {
+        Self { values: List::new(Operand::new(0, Modelled::Symbol)), written: List::new(Written::default()) }
+    }
+
     /// Replaces them by those of `decoded`.
     pub fn read<'a>(&mut self, decoded: &Decoded<'a>, modifiers: &mut Modifiers<'a>) {
         self.values.clear();
@@ -172,8 +179,8 @@ impl Operands {
             (_, Token::Suffix(suffix)) => self.add_suffix(suffix),
             (Part::Operand(index), _) if index == self.values.len() => self.push(token, &numbering),
             (Part::Operand(index), Token::Value(value, _)) => {
-                if let (Modelled::Constant { bank, offset }, Modelled::Integer(number)) =
-                    (&mut self.values[index].value, modelled(value))
+                if let Some(Operand { value: Modelled::Constant { bank, offset }, .. }) = self.values.get_mut(index)
+                    && let Modelled::Integer(number) = modelled(value)
                 {
                     match numbering.brackets {
                         Brackets::Bank => *bank = number as u16,
@@ -191,18 +198,17 @@ impl Operands {
         let value = match token {
             Token::Value(value, _) => {
                 if let Value::Register(file, _) | Value::Hardwired(file) = value {
-                    written.is_predicate = matches!(file, File::Predicate | File::UniformPredicate);
+                    written.file = Some(file);
                 }
                 modelled(value)
             }
             Token::Prefix(_) => Modelled::Constant { bank: 0, offset: 0 },
             Token::Name("SRZ") => Modelled::Integer(0),
+            Token::Name(name) => {
+                written.geometry = Geometry::parse(name);
+                Modelled::Symbol
+            }
             _ => Modelled::Symbol,
-        };
-        written.all_of = match token {
-            Token::Name("PR") => Some(RegisterFile::Predicate),
-            Token::Name("UPR") => Some(RegisterFile::UniformPredicate),
-            _ => None,
         };
         let is_address = numbering.brackets != Brackets::None;
         self.values.push(Operand { is_address, ..Operand::new(numbering.position, value) });
