@@ -68,9 +68,8 @@ pub fn work(kind: Kind, modifiers: &Modifiers<'_>, effect: Option<Effect>) -> Wo
     }
 }
 
-/// Whether it names several elements in one value, as `F16x2` and `U8x4` do.
+/// Whether it names several elements in one value, as `16x2` and `U8x4` do.
 #[inline]
 pub fn is_packed(modifier: &str) -> bool {
-    let is_lanes = |rest: &[u8]| matches!(rest, [.., b'x', b'2' | b'4' | b'8'] | [.., b'x', b'1', b'6']);
-    matches!(modifier.as_bytes(), [b'A'..=b'Z', rest @ ..] if is_lanes(rest))
+    matches!(modifier.as_bytes(), [_, .., b'x', b'2' | b'4' | b'8'] | [_, .., b'x', b'1', b'6'])
 }

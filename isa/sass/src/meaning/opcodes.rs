@@ -108,7 +108,8 @@ macro_rules! opcodes {
     };
 }
 
-// The second name of an arithmetic instruction is that of its twin for uniform registers.
+// The second name of an arithmetic instruction is that of its twin for uniform registers. The hint of one that moves
+// data is continued with how much it moves, and where.
 opcodes! {
     "MOV" | "UMOV", Math, Plain, "Copies a value";
     "SEL" | "USEL", Math, Plain, "Picks the first value if the predicate holds, or else the second";
@@ -117,7 +118,6 @@ opcodes! {
     "IADD3" | "UIADD3", Math, Plain, "Adds three integers";
     "VIADD" | "UVIADD", Math, Plain, "Adds two integers";
     "IMAD" | "UIMAD", Math, Product, "Multiplies two integers and adds a third";
-    "IMUL", Math, Product, "Multiplies two integers";
     "IABS" | "UIABS", Math, Plain, "Takes the absolute value of an integer";
     "IMNMX" | "UIMNMX", Math, Plain, "Takes the smaller integer if the predicate holds, or else the larger";
     "VIMNMX" | "UVIMNMX", Math, Plain, "Takes the smaller integer if the predicate holds, or else the larger";
@@ -130,7 +130,6 @@ opcodes! {
     "VISET", Math, Plain, "Compares integers into a register";
     "LEA" | "ULEA", Math, Plain, "Shifts left and adds, as for the address of an element";
     "LOP3" | "ULOP3", Math, Plain, "Combines three values bit by bit, by a truth table";
-    "ULOP", Math, Plain, "Combines two values bit by bit";
     "PLOP3" | "UPLOP3", Math, Test, "Combines three predicates by a truth table";
     "SHF" | "USHF", Math, Plain, "Shifts two registers as one value, and keeps half of it";
     "SGXT" | "USGXT", Math, Plain, "Extends so many low bits to a whole register";
@@ -214,25 +213,25 @@ opcodes! {
     "LDS", Load(Shared), Memory, "Loads";
     "LDL", Load(Local), Memory, "Loads";
     "LDC", Load(Const), Memory, "Loads";
-    "ULDC" | "LDCU", Load(Const), UniformLoad, "Loads, once for the whole warp,";
+    "ULDC" | "LDCU", Load(Const), UniformLoad, "Once for the whole warp, loads";
     "LDGMC", Load(Global), Memory, "Combines the values of several GPUs, loading";
-    "LDSM", Load(Shared), Fragments, "The warp loads matrices, each thread";
-    "LDTM", Load(StateSpace::Tensor), Columns, "The warp loads columns, each thread";
+    "LDSM", Load(Shared), Fragments, "The warp loads matrices; each thread takes";
+    "LDTM", Load(StateSpace::Tensor), Columns, "The warp loads columns; each thread takes";
     "ST", Store(Generic), Memory, "Stores";
     "STG", Store(Global), Memory, "Stores";
     "STS", Store(Shared), Memory, "Stores";
     "STL", Store(Local), Memory, "Stores";
-    "STAS", Store(Shared), Memory, "Starts a store that a barrier of the cluster counts, of";
-    "USTGR", Store(Global), Memory, "Starts a store that releases earlier writes, of";
-    "STSM", Store(Shared), Fragments, "The warp stores matrices, each thread";
-    "STTM", Store(StateSpace::Tensor), Columns, "The warp stores columns, each thread";
+    "STAS", Store(Shared), Memory, "Without waiting, and counted by a barrier of the cluster, stores";
+    "USTGR", Store(Global), Memory, "Without waiting, and after earlier writes, stores";
+    "STSM", Store(Shared), Fragments, "The warp stores matrices; each thread gives";
+    "STTM", Store(StateSpace::Tensor), Columns, "The warp stores columns; each thread gives";
     "UMEMSETS", Store(Shared), Reads, "Writes zeros";
-    "ATOM", Atomic(Generic), Memory, "Gives the old value and atomically updates";
-    "ATOMG", Atomic(Global), Memory, "Gives the old value and atomically updates";
-    "ATOMS", Atomic(Shared), Memory, "Gives the old value and atomically updates";
+    "ATOM", Atomic(Generic), Memory, "Atomically updates";
+    "ATOMG", Atomic(Global), Memory, "Atomically updates";
+    "ATOMS", Atomic(Shared), Memory, "Atomically updates";
     "RED" | "REDG", Atomic(Global), Memory, "Atomically updates";
-    "REDAS", Atomic(Shared), Memory, "Starts an atomic update that a barrier of the cluster counts, of";
-    "UREDGR", Atomic(Global), Memory, "Starts an atomic update that releases earlier writes, of";
+    "REDAS", Atomic(Shared), Memory, "Without waiting, and counted by a barrier of the cluster, atomically updates";
+    "UREDGR", Atomic(Global), Memory, "Without waiting, and after earlier writes, atomically updates";
     "LDGSTS", Copy(Global, Shared), AsyncCopy, "Starts to copy";
     "UBLKCP", Copy(Global, Shared), Bulk, "Starts to copy a whole range";
     "UBLKRED", Combine(Shared, Global), Bulk, "Starts to combine a whole range";
@@ -247,7 +246,6 @@ opcodes! {
     "UTCCP", Copy(Shared, StateSpace::Tensor), Reads, "Starts to copy a matrix";
     "CCTL" | "UCCTL", Hint, Reads, "Fills, drops or writes back lines of a cache";
     "CCTLL", Hint, Reads, "Fills or drops cached lines of local memory";
-    "CCTLT", Hint, Reads, "Drops lines of the texture cache";
     "QSPC", Hint, Memory, "Tests which state space a generic address is in";
     "TEX", Load(StateSpace::Texture), Texture, "Samples a texture";
     "TXD", Load(StateSpace::Texture), Texture, "Samples a texture, with given gradients";
@@ -257,7 +255,6 @@ opcodes! {
     "SULD", Load(StateSpace::Surface), Surface, "Loads";
     "SUST", Store(StateSpace::Surface), Surface, "Stores";
     "SURED", Atomic(StateSpace::Surface), Surface, "Atomically updates";
-    "SUATOM", Atomic(StateSpace::Surface), Surface, "Gives the old value and atomically updates";
 
     "BAR", Sync, Reads, "Works on a barrier of the block";
     "WARPSYNC", Sync, Reads, "Waits for the threads of the warp that a mask names";

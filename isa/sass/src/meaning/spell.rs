@@ -53,6 +53,7 @@ pub fn spell(decoded: &Decoded<'_>, write: &mut dyn FnMut(Part, &str)) {
         (_, Token::Modifier(text)) if is_access && (is_packed(&text[1..]) || matches!(text, ".128" | ".256")) => {
             pen.text(Part::PackedModifier, text);
         }
+        (part, Token::Comma) => pen.text(part, ", "),
         (part, Token::Value(value, None)) => pen.value(part, value),
         (part, Token::Modifier(text) | Token::Suffix(text) | Token::Name(text) | Token::Prefix(text))
         | (part, Token::Mark(text) | Token::Value(_, Some(text))) => pen.text(part, text),

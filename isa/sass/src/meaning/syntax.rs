@@ -107,6 +107,7 @@ pub struct Numbering {
     position: u16,
     brackets: Brackets,
     next_brackets: Option<Brackets>,
+    is_in_braces: bool,
     /// The operand `c[][]` that is open.
     constant: usize,
 }
@@ -140,10 +141,14 @@ impl Numbering {
                 };
                 Part::Other
             }
+            Token::Comma => {
+                self.position += 1;
+                Part::Other
+            }
             Token::Mark(" ") => Part::Space,
             Token::Mark(mark) => {
                 match mark {
-                    "," => self.position += 1,
+                    "{" | "}" => self.is_in_braces = mark == "{",
                     "[" => self.brackets = self.next_brackets.take().unwrap_or(Brackets::Address),
                     "]" => {
                         self.next_brackets = (self.brackets == Brackets::Bank).then_some(Brackets::Offset);
@@ -196,6 +201,8 @@ impl Operands {
     fn push(&mut self, token: Token<'_>, numbering: &Numbering) {
         let mut written = Written { brackets: numbering.brackets, ..Written::default() };
         let value = match token {
+            // The list of `DEPBAR` has the only integers in decimal.
+            Token::Value(Value::Float(number), _) if numbering.is_in_braces => Modelled::Integer(number as i64),
             Token::Value(value, _) => {
                 if let Value::Register(file, _) | Value::Hardwired(file) = value {
                     written.file = Some(file);

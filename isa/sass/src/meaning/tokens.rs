@@ -14,7 +14,9 @@ pub enum Token<'a> {
     Prefix(&'a str),
     /// With its text, if the form holds it as text.
     Value(Value, Option<&'a str>),
-    /// One byte of punctuation, or a space.
+    /// With the space after it, between two operands.
+    Comma,
+    /// Any other byte of punctuation, or a space.
     Mark(&'a str),
 }
 
@@ -23,6 +25,8 @@ pub fn scan<'a>(decoded: &Decoded<'a>, mut visit: impl FnMut(Token<'a>)) {
     let mut is_in_opcode = true;
     for piece in decoded.pieces() {
         match piece {
+            Piece::Text("") => {}
+            Piece::Text(", ") => visit(Token::Comma),
             Piece::Text(mut rest) => {
                 while let Some((token, after)) = first(rest, is_in_opcode) {
                     is_in_opcode &= matches!(token, Token::Modifier(_));
@@ -50,6 +54,7 @@ fn cut(text: &str, belongs: impl Fn(u8) -> bool) -> (&str, &str) {
 fn first(text: &str, is_in_opcode: bool) -> Option<(Token<'_>, &str)> {
     Some(match text.as_bytes() {
         [] => return None,
+        [b',', b' ', ..] => (Token::Comma, text.get(2..)?),
         [b'.', ..] => {
             let (word, rest) = cut(text, is_letter);
             (if is_in_opcode { Token::Modifier(word) } else { Token::Suffix(word) }, rest)

@@ -54,8 +54,6 @@ impl Uses<'_> {
         if self.modifiers.has("P") {
             let is_channels = |name: &&str| name.bytes().all(|letter| b"RGBA".contains(&letter));
             self.widen_each([self.modifiers.iter().find(is_channels).map_or(4, |name| name.len() as u16)]);
-        } else if self.decoded.mnemonic() == "SUATOM" {
-            return None;
         } else {
             self.bytes = Some(self.modifiers.bytes());
             self.widen_each([self.modifiers.bytes().div_ceil(4)]);

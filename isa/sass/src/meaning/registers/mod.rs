@@ -169,7 +169,7 @@ impl Uses<'_> {
         if is_wide {
             self.widen(0, 2);
         }
-        if (is_wide || self.modifiers.has("HI")) && self.decoded.mnemonic() != "IMUL" {
+        if is_wide || self.modifiers.has("HI") {
             let addend = self.written.iter().rposition(|one| !one.is_predicate());
             if let Some(index) = addend.filter(|&index| self.written[index].is_data()) {
                 self.widen(index, 2);
