@@ -100,8 +100,9 @@ fn check(lists: &[String]) -> Result<()> {
 fn pick(lists: &[String]) -> Result<()> {
     let mut best = BTreeMap::<String, (usize, String)>::new();
     each(lists, |sample, meaning| {
-        let is_plain = !sample.text.contains("(*") && !sample.text.starts_with('@');
-        let Some(meaning) = meaning.filter(|meaning| is_plain && sample.judge(meaning) < Verdict::NotUnderstood) else {
+        let is_unguarded = !sample.text.starts_with('@');
+        let Some(meaning) = meaning.filter(|meaning| is_unguarded && sample.judge(meaning) < Verdict::NotUnderstood)
+        else {
             return;
         };
         let named = meaning.operands().iter().filter_map(Operand::register);

@@ -44,7 +44,7 @@ impl Reader {
         if self.is_in_head {
             self.head.push(table.into());
         } else if let Some((start, _)) = code.split_once(';') {
-            self.started = (start.split_once("*/")?.1.trim().into(), half(code));
+            self.started = (start.split_once("*/")?.1.split("(*").next()?.trim().into(), half(code));
         } else {
             let word = Word(u128::from(half(code)?) << 64 | u128::from(self.started.1.take()?));
             return Some(Sample { target: self.target, word, text: &self.started.0, uses: self.marked(table)? });
