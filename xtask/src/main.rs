@@ -50,13 +50,15 @@ enum Task {
     Bench(bench::Options),
     /// Compare every figure with NVIDIA's and LLVM's tools on shipped libraries (downloads 1.3 GB)
     Compare {
-        /// Only the packages whose names contain one of these; or only `occupancy`; or `sweep` and some AMD targets
+        /// Only the packages whose names contain one of these; or only `occupancy`; or `sweep` and some AMD targets; or
+        /// `sass` and some of the packages that its tables were not fitted to
         names: Vec<String>,
     },
-    /// Write the AMDGPU decoder's tables again, from what LLVM's tools print
+    /// Write a decoder's tables again, from what the vendor's tools print
     Tables {
-        /// Only these, such as `gfx9`
-        generations: Vec<String>,
+        /// `sass` (downloads 2 GB, and needs 20 GB of disk); or some AMD generations, such as `gfx9`; or none for all of those
+        #[arg(allow_hyphen_values = true)]
+        names: Vec<String>,
     },
 }
 
@@ -74,6 +76,6 @@ fn main() -> anyhow::Result<()> {
         Task::Fuzz(options) => fuzz::run(&shell, &options),
         Task::Bench(options) => bench::run(&shell, &options),
         Task::Compare { names } => compare::run(&shell, &names),
-        Task::Tables { generations } => tables::write(&shell, &generations),
+        Task::Tables { names } => tables::write(&shell, &names),
     }
 }

@@ -120,6 +120,11 @@ pub fn firefox(host: &Shell) -> Result<Firefox> {
     Ok(Firefox { browser: Some(programs.join("FirefoxApp/firefox")), driver: programs.join("geckodriver") })
 }
 
+pub fn release_command(shell: &Shell) -> Result<PathBuf> {
+    cmd!(shell, "cargo build --quiet --release --package fatlens").run()?;
+    Ok(target_dir(shell).join("release/fatlens"))
+}
+
 pub fn target_dir(shell: &Shell) -> PathBuf {
     shell.current_dir().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
 }

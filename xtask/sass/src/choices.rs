@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::text::Token;
+use crate::order::Order;
+use crate::text::{REUSE, Token};
 
 /// The widest field that is looked for. What is wider stays with the rest.
-const MOST_BITS: usize = 4;
+const MOST_BITS: usize = 6;
 /// Before sm_90, a load or a store does not print the uniform register of its descriptor.
 const HIDDEN_REGISTERS: [u128; 2] = [0x3f << 32, 0x3f << 64];
 
@@ -36,29 +37,10 @@ pub struct Slot<'a> {
     pub texts: BTreeSet<&'a str>,
 }
 
-/// Which tokens of a mnemonic were printed before which, side by side or through others.
-#[derive(Default)]
-pub struct Order<'a>(HashMap<&'a str, HashSet<&'a str>>);
-
-impl<'a> Order<'a> {
-    pub fn add(&mut self, tokens: &[Token<'a>]) {
-        for pair in tokens.windows(2).filter(|pair| pair[0].site == pair[1].site) {
-            self.0.entry(pair[0].text).or_default().insert(pair[1].text);
-        }
-    }
-
-    fn reaches(&self, from: &str, to: &str) -> bool {
-        let (mut seen, mut next) = (HashSet::new(), vec![from]);
-        while let Some(one) = next.pop() {
-            next.extend(self.0.get(one).into_iter().flatten().filter(|&&later| seen.insert(later)));
-        }
-        seen.contains(to)
-    }
-
-    /// Two values of one field are never printed together, and so have no order.
-    fn is_before(&self, one: &str, other: &str) -> bool {
-        self.reaches(one, other) && !self.reaches(other, one)
-    }
+/// The tokens that some bits decide.
+struct Group<'a> {
+    mask: u128,
+    tokens: BTreeSet<Token<'a>>,
 }
 
 /// The first choice has all that could not be divided.
@@ -70,7 +52,7 @@ pub fn factor<'a>(rows: Rows<'a>, order: &Order<'a>) -> Factored<'a> {
     for mask in HIDDEN_REGISTERS {
         factored.hide(mask);
     }
-    while candidates(factored.choices[0].mask).into_iter().any(|mask| factored.split(mask, order).is_some()) {}
+    while factored.split_any(order) {}
     factored
 }
 
@@ -100,54 +82,103 @@ impl<'a> Choice<'a> {
         Some(rows)
     }
 
-    /// The tokens that come and go when only bits of `mask` change, if such changes connect all its values.
-    fn changed_by(&self, mask: u128) -> Option<BTreeSet<Token<'a>>> {
+    /// The tokens that come and go when only bits of `mask` change, and whether such changes connect all its values.
+    fn changed_by(&self, mask: u128) -> (BTreeSet<Token<'a>>, bool) {
         let mut firsts = HashMap::new();
         let (mut changed, mut links) = (BTreeSet::new(), BTreeSet::new());
         for (bits, tokens) in &self.rows {
             let (value, first) = *firsts.entry(bits & !mask).or_insert((bits & mask, tokens));
             links.insert((value, bits & mask));
-            let only = |one: &[Token<'a>], other: &[Token<'a>]| -> Vec<_> {
-                one.iter().copied().filter(|token| !other.contains(token)).collect()
-            };
-            changed.extend(only(first, tokens).into_iter().chain(only(tokens, first)));
+            changed.extend(first.iter().chain(tokens).filter(|token| first.contains(token) != tokens.contains(token)));
         }
-        let mut reached = BTreeSet::from([links.first()?.0]);
+        let mut reached: BTreeSet<u128> = links.first().map(|link| link.0).into_iter().collect();
         while let Some(&(one, other)) =
             links.iter().find(|(one, other)| reached.contains(one) != reached.contains(other))
         {
             reached.extend([one, other]);
         }
-        links.iter().all(|(one, _)| reached.contains(one)).then_some(changed)
+        (changed, links.iter().all(|(one, _)| reached.contains(one)))
+    }
+
+    /// Each of its values was seen beside another with nothing else changed.
+    fn proven_group(&self, mask: u128) -> Option<Group<'a>> {
+        let (tokens, is_connected) = self.changed_by(mask);
+        is_connected.then_some(Group { mask, tokens })
+    }
+
+    /// Some of its values were, and each of the others has a token that takes the place of theirs.
+    fn enumeration(&self, mask: u128) -> Option<Group<'a>> {
+        let (changed, _) = self.changed_by(mask);
+        let site = changed.first()?.site;
+        let has_changed = |tokens: &&Vec<Token<'a>>| tokens.iter().any(|token| changed.contains(token));
+        let beside: BTreeSet<_> = self.rows.values().filter(has_changed).flatten().collect();
+        let others: BTreeSet<_> =
+            self.rows.values().flatten().filter(|token| token.site == site && !beside.contains(token)).collect();
+        let is_decided = |token: &Token<'a>| self.project(mask, |own| own == token).is_some();
+        let tokens: BTreeSet<_> =
+            others.into_iter().copied().filter(is_decided).chain(changed.iter().copied()).collect();
+        let rest = self.project(!mask, |token| !tokens.contains(token))?;
+        (is_telling(&rest) && self.has_one_at_most(&tokens)).then_some(Group { mask, tokens })
+    }
+
+    fn has_one_at_most(&self, tokens: &BTreeSet<Token<'a>>) -> bool {
+        self.rows.values().all(|row| row.iter().filter(|token| tokens.contains(token)).count() <= 1)
     }
 }
 
+/// Whether no two values have the same text. Bits that leave the text as it is may matter in another mix.
+fn is_telling(rows: &Rows<'_>) -> bool {
+    rows.values().collect::<HashSet<_>>().len() == rows.len()
+}
+
 impl<'a> Factored<'a> {
+    /// Adds a `.reuse` at each site, with its bit. It comes after the bar of `|R0|`, and before any other suffix.
+    pub fn with_reuse(mut self, reused: &[(usize, u128)]) -> Self {
+        for &(site, mask) in reused {
+            let own = Slot { site, choice: self.choices.len(), texts: [REUSE].into() };
+            self.choices
+                .push(Choice { mask, rows: [(0, Vec::new()), (mask, vec![Token { site, text: REUSE }])].into() });
+            let bar = self.slots.iter_mut().find_map(|slot| {
+                (slot.site == site && slot.texts.remove("|")).then(|| Slot { texts: ["|"].into(), ..slot.clone() })
+            });
+            let first = self.slots.partition_point(|slot| slot.site < site);
+            self.slots.splice(first..first, bar.into_iter().chain([own]));
+        }
+        self
+    }
+
     fn hide(&mut self, mask: u128) {
         let rest = &self.choices[0];
         let values: HashSet<u128> = rest.rows.keys().map(|bits| bits & mask).collect();
-        if let Some(rows) = rest.project(!mask, |_| true).filter(|_| values.len() > 2) {
-            if rest.changed_by(mask).is_some() {
-                self.hidden |= mask;
-                self.choices[0] = Choice::new(rows);
-            }
+        if let Some(rows) =
+            rest.project(!mask, |_| true).filter(|rows| values.len() > 2 && rows.len() < rest.rows.len())
+        {
+            self.hidden |= mask;
+            self.choices[0] = Choice::new(rows);
         }
     }
 
-    /// Makes the bits of `mask` a choice of their own, if all that was seen says that they are one.
-    fn split(&mut self, mask: u128, order: &Order<'a>) -> Option<()> {
-        let rest = &self.choices[0];
-        let tokens = rest.changed_by(mask)?;
-        let own = rest.project(mask, |token| tokens.contains(token))?;
+    /// A part of a field can pass for an enumeration, so the widest are tried first.
+    fn split_any(&mut self, order: &Order<'a>) -> bool {
+        let masks = candidates(self.choices[0].mask);
+        let mut split = |group: fn(&Choice<'a>, u128) -> Option<Group<'a>>, mask| {
+            group(&self.choices[0], mask).and_then(|group| self.split(&group, order)).is_some()
+        };
+        masks.iter().any(|&mask| split(Choice::proven_group, mask))
+            || masks.iter().rev().any(|&mask| split(Choice::enumeration, mask))
+    }
+
+    /// Makes `group` a choice of its own, if all that was seen says that it is one.
+    fn split(&mut self, group: &Group<'a>, order: &Order<'a>) -> Option<()> {
+        let (rest, &Group { mask, ref tokens }) = (&self.choices[0], group);
+        let own = rest.project(mask, |token| tokens.contains(token)).filter(is_telling)?;
         let others = rest.project(!mask, |token| !tokens.contains(token))?;
-        // Bits that leave the text as it is may matter in another mix.
-        let is_telling = own.values().collect::<HashSet<_>>().len() == own.len();
-        if !is_telling || !tokens.iter().all(|token| token.is_flag()) && !has_met_all_suffixes(rest, mask, &tokens) {
+        if !has_met_all_lanes(rest, mask, tokens) {
             return None;
         }
-        let mut slots = Vec::new();
+        let (mut slots, is_one_field) = (Vec::new(), rest.has_one_at_most(tokens));
         for slot in &self.slots {
-            slots.extend(slot.divided(&tokens, self.choices.len(), order)?);
+            slots.extend(slot.divided(tokens, is_one_field, self.choices.len(), order)?);
         }
         self.slots = slots;
         self.choices[0] = Choice::new(others);
@@ -156,13 +187,13 @@ impl<'a> Factored<'a> {
     }
 }
 
-/// An operand's suffix can be spelled by the type, as `.B1` and `.H1` are. So a group of modifiers must have been seen
-/// with every suffix, and a group of suffixes with every modifier.
-fn has_met_all_suffixes(rest: &Choice<'_>, mask: u128, own: &BTreeSet<Token<'_>>) -> bool {
-    let has_modifier = own.iter().any(|token| token.is_modifier());
-    let has_suffix = own.iter().any(|token| !token.is_modifier());
+/// A lane is spelled by the type: the same bits give `.B1` or `.H1`. So a group of modifiers must have been seen with
+/// every lane, and a group of lanes with every modifier.
+fn has_met_all_lanes(rest: &Choice<'_>, mask: u128, own: &BTreeSet<Token<'_>>) -> bool {
+    let (has_modifier, has_lane) =
+        (own.iter().any(|token| token.is_modifier()), own.iter().any(|token| token.is_lane()));
     let matters = |token: &&Token<'_>| {
-        !own.contains(*token) && !token.is_flag() && if token.is_modifier() { has_suffix } else { has_modifier }
+        !own.contains(*token) && (has_lane && token.is_modifier() || has_modifier && token.is_lane())
     };
     let mut met = HashMap::<u128, BTreeSet<Token<'_>>>::new();
     for (bits, tokens) in &rest.rows {
@@ -172,16 +203,26 @@ fn has_met_all_suffixes(rest: &Choice<'_>, mask: u128, own: &BTreeSet<Token<'_>>
 }
 
 impl<'a> Slot<'a> {
-    /// Gives `tokens` a slot of their own, if each of the others is known to come before or after them.
-    fn divided(&self, tokens: &BTreeSet<Token<'a>>, choice: usize, order: &Order<'a>) -> Option<Vec<Self>> {
+    /// Gives `tokens` a slot of their own, if each of the others is known to come before or after them. Two values of
+    /// one field are never printed together, so that fails for a part of a field.
+    fn divided(
+        &self,
+        tokens: &BTreeSet<Token<'a>>,
+        is_one_field: bool,
+        choice: usize,
+        order: &Order<'a>,
+    ) -> Option<Vec<Self>> {
         let (own, others): (BTreeSet<&str>, BTreeSet<&str>) =
             self.texts.iter().partition(|&&text| self.choice == 0 && tokens.contains(&Token { site: self.site, text }));
         if own.is_empty() {
             return Some(vec![self.clone()]);
         }
+        let precedes = |other| own.iter().filter(|text| order.is_before(other, text)).count();
+        let follows = |other| own.iter().filter(|text| order.is_before(text, other)).count();
+        let enough = if is_one_field { 1 } else { own.len() };
         let (before, after): (BTreeSet<&str>, BTreeSet<&str>) =
-            others.into_iter().partition(|other| own.iter().all(|text| order.is_before(other, text)));
-        let is_ordered = after.iter().all(|other| own.iter().all(|text| order.is_before(text, other)));
+            others.into_iter().partition(|&other| precedes(other) >= enough && follows(other) == 0);
+        let is_ordered = after.iter().all(|other| follows(other) >= enough && precedes(other) == 0);
         let parts = [(0, before), (choice, own), (0, after)].into_iter().filter(|(_, texts)| !texts.is_empty());
         is_ordered.then(|| parts.map(|(choice, texts)| Self { site: self.site, choice, texts }).collect())
     }

@@ -40,7 +40,7 @@ impl Form<'_> {
             let mask = field.hole.bits.mask();
             let default = if matches!(kind, Bone::Register(_)) && !field.text.contains('~') { mask } else { 0 };
             let is_suspect = match kind {
-                Bone::Register(File::General) | Bone::Float => is_in_brackets(&self.kinds, index),
+                Bone::Register(File::General | File::Uniform) | Bone::Float => is_in_brackets(&self.kinds, index),
                 Bone::Integer => mask.count_ones() < 31,
                 _ => true,
             };

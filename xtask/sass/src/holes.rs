@@ -5,6 +5,7 @@ use fatlens_sass::fitting::{Bits, GUARD, Hole, OPCODE};
 use hashbrown::HashSet;
 
 use crate::fit::Example;
+use crate::habits::Habits;
 use crate::places::{self, Run};
 use crate::text::{Bone, is_in_brackets};
 
@@ -62,16 +63,26 @@ impl Field {
     }
 }
 
-/// `learned` are the unusual places of numbers in all forms of the mnemonic.
-pub fn fit(examples: &[&Example<'_>], learned: &[Run]) -> Result<Vec<Fitted>, Unexplained> {
+pub fn fit<'a>(examples: &[&Example<'a>], habits: &Habits<'a>) -> Result<Vec<Fitted>, Unexplained> {
+    let choose = |(index, fields)| Column { examples, index }.choose(fields);
+    candidates(examples, habits).into_iter().enumerate().map(choose).collect()
+}
+
+/// The bones for which `examples` alone leave one field, each with its index.
+pub fn sure(examples: &[&Example<'_>]) -> Vec<(usize, Field)> {
+    let found = candidates(examples, &Habits::default()).into_iter().enumerate();
+    found.filter(|(_, fields)| fields.len() == 1).map(|(index, mut fields)| (index, fields.remove(0))).collect()
+}
+
+fn candidates<'a>(examples: &[&Example<'a>], habits: &Habits<'a>) -> Vec<Vec<Field>> {
     let columns = (0..examples[0].text.bones.len()).map(|index| Column { examples, index });
-    let mut found: Vec<Vec<Field>> = columns.clone().map(|column| column.usual_fields(learned)).collect();
+    let mut found: Vec<Vec<Field>> = columns.clone().map(|column| column.usual_fields(habits)).collect();
     let taken = share_out(&mut found, OPCODE | GUARD);
-    for (column, fields) in columns.clone().zip(&mut found).filter(|(_, fields)| fields.is_empty()) {
+    for (column, fields) in columns.zip(&mut found).filter(|(_, fields)| fields.is_empty()) {
         fields.extend(column.unusual_fields().into_iter().filter(|field| field.mask() & taken == 0));
     }
     share_out(&mut found, taken);
-    columns.zip(found).map(|(column, fields)| column.choose(fields)).collect()
+    found
 }
 
 /// Takes the bits of each value that has one place from the candidates of the others.
@@ -116,7 +127,10 @@ impl<'a> Column<'_, 'a> {
         Some(Field { run: Some(run), ..self.field(run.hole())? })
     }
 
-    fn usual_fields(self, learned: &[Run]) -> Vec<Field> {
+    fn usual_fields(self, habits: &Habits<'a>) -> Vec<Field> {
+        if let Some(field) = habits.register(self.examples[0], self.index).and_then(|text| self.field(text)) {
+            return vec![field];
+        }
         if self.proves_nothing() {
             return Vec::new();
         }
@@ -125,9 +139,11 @@ impl<'a> Column<'_, 'a> {
         match self.bone() {
             _ if !usual.is_empty() => usual,
             Bone::Integer if is_in_brackets(&self.examples[0].text.bones, self.index) => {
-                learned.iter().filter_map(|&run| self.run(run)).collect()
+                habits.numbers.iter().filter_map(|&run| self.run(run)).collect()
             }
-            Bone::Integer => learned.iter().filter_map(|&run| self.run(run.without_sign()).or(self.run(run))).collect(),
+            Bone::Integer => {
+                habits.numbers.iter().filter_map(|&run| self.run(run.without_sign()).or(self.run(run))).collect()
+            }
             Bone::Register(File::Uniform) => {
                 places.iter().filter_map(|text| self.field(format!("{text} next"))).collect()
             }

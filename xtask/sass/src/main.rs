@@ -1,13 +1,18 @@
 //! Fits the SASS decoder's tables to listings of compiled code. `cargo xtask tables sass` gathers the code and runs this.
 
 mod choices;
+mod draft;
 mod fit;
 mod form;
+mod habits;
 mod holes;
 mod listing;
+mod order;
 mod places;
 mod select;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::fs;

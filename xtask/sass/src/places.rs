@@ -63,7 +63,9 @@ pub fn usual(examples: &[&Example<'_>], index: usize) -> Vec<String> {
                 File::Convergence => &["16", "24"],
                 _ => &["81", "84", "87", "77", "68", "~87", "~64", "~68"],
             };
-            firsts.iter().map(|first| format!("{} {first}:{}", file.prefix(), width(examples[0], file))).collect()
+            let runs = firsts.iter().map(|first| format!("{} {first}:{}", file.prefix(), width(examples[0], file)));
+            let scales = file == File::Uniform && text.modifiers().any(|modifier| modifier == ".SF");
+            runs.chain(scales.then(|| "UR 60:3+73:5".into())).collect()
         }
         Bone::Float if bones.iter().filter(|&&bone| bone == Bone::Float).count() == 2 => {
             let kind = if text.types().iter().any(|name| name.contains("BF16")) { "bf16" } else { "f16" };
@@ -71,7 +73,9 @@ pub fn usual(examples: &[&Example<'_>], index: usize) -> Vec<String> {
         }
         Bone::Float => all(&["f32 32:32", "f64high 32:32", "f16 32:16", "bf16 32:16"]),
         Bone::Integer if bones[index - 1..].starts_with(&BANK) => all(&["hex 54:5"]),
-        Bone::Integer if is_in_brackets(bones, index) => all(&["signed 40:24", "signed 38:16", "signed 37:17"]),
+        Bone::Integer if is_in_brackets(bones, index) => {
+            all(&["signed 40:24", "signed 38:16", "signed 37:17", "signed 44:20", "signed 32:12"])
+        }
         Bone::Integer if steers(*word) => {
             // Only a distance backwards shows that the field reaches so far.
             let is_wide = examples.iter().any(|example| example.word.0 >> 63 & 0x7_ffff == 0x7_ffff);
@@ -81,6 +85,7 @@ pub fn usual(examples: &[&Example<'_>], index: usize) -> Vec<String> {
             let plain = IMMEDIATES.into_iter().filter(|_| kind == "target").map(str::to_owned);
             distances.iter().map(|bits| format!("{kind} {bits}")).chain(plain).collect()
         }
+        Bone::Integer if text.mnemonic.ends_with("PLOP3") => all(&["hex 64:3+72:5", "hex 16:8"]),
         Bone::Integer if has_immediate(*word) => all(&IMMEDIATES),
         Bone::Integer => Vec::new(),
     }

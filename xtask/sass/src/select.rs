@@ -24,7 +24,7 @@ pub struct Pattern {
 /// Shorter ones come first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Kernel {
-    pub size: usize,
+    size: usize,
     pub target: u16,
     pub code: Arc<[u8]>,
 }
@@ -129,7 +129,7 @@ fn shortest(cubins: &[PathBuf], news: impl Fn(u16, &[u8]) -> Vec<Pattern> + Sync
     Ok(kernels)
 }
 
-pub fn each_kernel(cubin: &Path, mut visit: impl FnMut(u16, &[u8])) -> Result<()> {
+fn each_kernel(cubin: &Path, mut visit: impl FnMut(u16, &[u8])) -> Result<()> {
     let bytes = fs::read(cubin)?;
     let elf = ElfFile64::<Endianness>::parse(&*bytes)?;
     // Version 8 of the ABI moved the target up by a byte of the flags.

@@ -9,7 +9,8 @@ use fatlens_sass::fitting::Family;
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use crate::fit::{self, Example, Habits, grouped};
+use crate::fit::{self, Example, grouped};
+use crate::habits::Habits;
 use crate::listing::Sample;
 use crate::select;
 

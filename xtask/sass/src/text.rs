@@ -2,6 +2,7 @@
 
 use fatlens_sass::{File, Value};
 
+pub const REUSE: &str = ".reuse";
 const FILES: [File; 5] = [File::General, File::Uniform, File::Predicate, File::UniformPredicate, File::Convergence];
 /// Those that end with a space are printed with it, except at the end of a line.
 const SPECIAL_FLOATS: [&str; 7] = ["+INF", "-INF", "+QNAN", "-QNAN", "+SNAN", "-SNAN", "-0.0 "];
@@ -36,9 +37,9 @@ impl Token<'_> {
         self.site == 0
     }
 
-    /// These have a bit of their own wherever they occur.
-    pub fn is_flag(self) -> bool {
-        matches!(self.text, ".reuse" | "-" | "|" | "!" | "~")
+    /// Whether it picks a byte or a half of a register.
+    pub fn is_lane(self) -> bool {
+        !self.is_modifier() && matches!(self.text.as_bytes(), [b'.', b'B' | b'H', b'0'..=b'3', ..])
     }
 }
 
@@ -70,12 +71,14 @@ impl<'a> Text<'a> {
         self.tokens.iter().filter(|token| token.is_modifier()).map(|token| token.text)
     }
 
-    /// The modifiers that can change how a number is printed: those of types, which have a digit, and `.ABS`.
     pub fn types(&self) -> Vec<&'a str> {
-        self.modifiers()
-            .filter(|&text| text == ".ABS" || text.contains(|letter: char| letter.is_ascii_digit()))
-            .collect()
+        self.modifiers().filter(|modifier| is_type(modifier)).collect()
     }
+}
+
+/// Whether it can change how a number is printed, as those with a digit and `.ABS` can.
+pub fn is_type(modifier: &str) -> bool {
+    modifier == ".ABS" || modifier.contains(|letter: char| letter.is_ascii_digit())
 }
 
 pub fn is_in_brackets(bones: &[Bone<'_>], index: usize) -> bool {
@@ -106,10 +109,15 @@ fn next(text: &str) -> (usize, Option<Bone<'_>>) {
         return number;
     }
     match name_length(text) {
-        0 if text.starts_with('.') => (1 + name_length(&text[1..]), None),
+        0 if text.starts_with('.') => (modifier_length(&text[..1 + name_length(&text[1..])]), None),
         0 => (1, None),
         length => (length, FILES.into_iter().find(|&file| is_register(&text[..length], file)).map(Bone::Register)),
     }
+}
+
+/// The K of a shape such as `.64x128x16` follows from the type, so it is a token of its own.
+fn modifier_length(modifier: &str) -> usize {
+    modifier.match_indices('x').nth(1).filter(|_| modifier.starts_with(".64x")).map_or(modifier.len(), |(at, _)| at)
 }
 
 fn number(text: &str) -> Option<(usize, Option<Bone<'_>>)> {

@@ -5,7 +5,7 @@ use xshell::cmd;
 
 use super::measure::{Cost, side_by_side};
 use super::table::{Figure, MEGABYTE, Peer, Row, Target};
-use super::{Bench, CUBLAS, CUBLASLT, Library, ROCRAND, ROCSPARSE};
+use super::{BITSANDBYTES, Bench, CUBLAS, CUBLASLT, Library, ROCRAND, ROCSPARSE};
 use crate::corpus;
 
 pub const RESOURCE_USAGE: &str = "`cuobjdump -all -res-usage`";
@@ -73,4 +73,15 @@ pub fn disasm(bench: &Bench<'_>) -> Result<Vec<Row>> {
     })?;
     let target = Target::TimesAsFast(10.0, Peer::new("`llvm-objdump -d`", theirs.time));
     Ok(vec![Row::new("`disasm` on rocRAND's code objects, one thread", ours.time, target)])
+}
+
+pub fn sass(bench: &Bench<'_>) -> Result<Vec<Row>> {
+    let Bench { shell, fatlens, runs } = bench;
+    let (file, programs) = (bench.path(BITSANDBYTES)?, corpus::toolkit(shell)?.program("", 90));
+    let [ours, theirs] = side_by_side(*runs, || {
+        let theirs = cmd!(shell, "{programs}/cuobjdump -sass -arch sm_90 {file}").env("PATH", &programs);
+        [cmd!(shell, "{fatlens} disasm --jobs 1 --target sm_90 {file}"), theirs]
+    })?;
+    let target = Target::TimesAsFast(100.0, Peer::new("`cuobjdump -sass`", theirs.time));
+    Ok(vec![Row::new("`disasm` on bitsandbytes for sm_90, one thread", ours.time, target)])
 }

@@ -49,6 +49,8 @@ enum Benchmark {
     Rocsparse,
     /// `disasm` on rocRAND's code objects, against llvm-objdump
     Disasm,
+    /// `disasm` on bitsandbytes' cubins for sm_90, against cuobjdump
+    Sass,
     /// The page on cuBLAS and cuBLASLt, and its code viewer
     Page,
     /// The page on the cuBLAS wheel, with sorting and filtering; implies `page`
@@ -70,6 +72,8 @@ struct Library {
     title: &'static str,
 }
 
+const BITSANDBYTES: Library =
+    Library { package: "bitsandbytes-linux", file_name: "libbitsandbytes_cuda130.so", title: "bitsandbytes" };
 const CUBLAS: Library = Library { package: "cublas", file_name: "libcublas.so.12", title: "cuBLAS" };
 const CUBLASLT: Library = Library { package: "cublas", file_name: "libcublasLt.so.12", title: "cuBLASLt" };
 const NCCL: Library = Library { package: "nccl", file_name: "libnccl.so.2", title: "NCCL" };
@@ -85,7 +89,8 @@ struct Bench<'a> {
 pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     let wants = |benchmark| options.names.is_empty() || options.names.contains(&benchmark);
     // Everything is built first, so that no compiler empties the cache between runs.
-    let fatlens = options.command.as_ref().map_or_else(|| release_command(shell), |path| Ok(path::absolute(path)?))?;
+    let fatlens =
+        options.command.as_ref().map_or_else(|| setup::release_command(shell), |path| Ok(path::absolute(path)?))?;
     let page = match &options.page {
         _ if ![Benchmark::Page, Benchmark::Wheel, Benchmark::Kernel, Benchmark::Download].into_iter().any(wants) => {
             None
@@ -109,6 +114,7 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
             Benchmark::Size => command::size(&bench)?,
             Benchmark::Rocsparse => command::rocsparse(&bench)?,
             Benchmark::Disasm => command::disasm(&bench)?,
+            Benchmark::Sass => command::sass(&bench)?,
             Benchmark::Page if wants(Benchmark::Wheel) => continue,
             Benchmark::Page => page::libraries(&bench, page()?)?,
             Benchmark::Wheel => page::libraries_and_wheel(&bench, page()?)?,
@@ -120,11 +126,6 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
         rows.iter().for_each(|row| println!("{row}"));
     }
     Ok(())
-}
-
-fn release_command(shell: &Shell) -> Result<PathBuf> {
-    cmd!(shell, "cargo build --quiet --release --package fatlens").run()?;
-    Ok(setup::target_dir(shell).join("release/fatlens"))
 }
 
 impl Bench<'_> {

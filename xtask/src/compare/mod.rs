@@ -1,10 +1,12 @@
 //! Compares the release command with NVIDIA's and LLVM's tools, kernel by kernel, on shipped libraries.
 
-mod instructions;
+mod agreement;
+mod amdgpu;
 mod judge;
 mod model;
 mod occupancy;
 mod process;
+mod sass;
 mod subject;
 mod tally;
 mod vendor;
@@ -14,7 +16,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-use self::instructions::Agreement;
+use self::agreement::Agreement;
 use self::judge::Judge;
 use self::tally::Tally;
 use crate::{corpus, setup, tables};
@@ -23,6 +25,7 @@ use crate::{corpus, setup, tables};
 const WHOLE_WHEEL_BYTES: u64 = 100 << 20;
 
 const OCCUPANCY: &str = "occupancy";
+const SASS: &str = "sass";
 const SWEEP: &str = "sweep";
 
 pub fn run(shell: &Shell, names: &[String]) -> Result<()> {
@@ -33,9 +36,6 @@ pub fn run(shell: &Shell, names: &[String]) -> Result<()> {
     if let Some((_, targets)) = names.split_first().filter(|(first, _)| *first == SWEEP) {
         return tables::sweep(shell, targets);
     }
-    let packages = corpus::select(names)?;
-    let cuobjdump = corpus::cuobjdump(shell)?;
-    corpus::llvm(shell)?;
     let target = setup::target_dir(shell);
     // This task hashes and parses gigabytes, so it hands over to an optimised build of itself.
     if cfg!(debug_assertions) {
@@ -43,6 +43,12 @@ pub fn run(shell: &Shell, names: &[String]) -> Result<()> {
         return Ok(cmd!(shell, "{target}/release/xtask compare {names...}").quiet().run()?);
     }
     let fatlens = target.join("release/fatlens");
+    if let Some((_, packages)) = names.split_first().filter(|(first, _)| *first == SASS) {
+        return sass::run(shell, &fatlens, packages);
+    }
+    let packages = corpus::select(names)?;
+    let cuobjdump = corpus::cuobjdump(shell)?;
+    corpus::llvm(shell)?;
 
     let (mut tally, mut code) = (Tally::default(), Agreement::default());
     for package in packages {
@@ -60,8 +66,8 @@ pub fn run(shell: &Shell, names: &[String]) -> Result<()> {
         let kernels: usize = objects.iter().map(|object| object.kernels.len()).sum();
         let (images, seconds) = (account.images.len(), started.elapsed().as_secs());
         println!("{:<22}{images:>6} images{kernels:>8} kernels{seconds:>5} s", package.name);
-        let own = instructions::compare(&fatlens, &account.images).context(package.name)?;
-        if own.equal + own.unknown + own.different > 0 {
+        let own = amdgpu::compare(&fatlens, &account.images).context(package.name)?;
+        if own.total() > 0 {
             println!("  instructions: {} equal, {} unknown, {} different", own.equal, own.unknown, own.different);
         }
         code = code.and(own);
@@ -69,5 +75,10 @@ pub fn run(shell: &Shell, names: &[String]) -> Result<()> {
     code.examples.iter().for_each(|example| println!("{example}"));
     tally.conclude()?;
     ensure!(code.unknown + code.different == 0, "some instructions are not llvm-objdump's");
-    if names.is_empty() { occupancy::run(shell).and_then(|()| tables::sweep(shell, &[])) } else { Ok(()) }
+    if names.is_empty() {
+        occupancy::run(shell)?;
+        tables::sweep(shell, &[])?;
+        sass::run(shell, &fatlens, &[])?;
+    }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Shipped libraries and the vendors' tools, fetched on demand into `.tools` and never committed.
 
+mod open_source;
 mod packages;
 mod tools;
 
@@ -9,10 +10,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use xshell::{Shell, cmd};
 
+pub use self::open_source::{FITTED, UNSEEN};
 pub use self::packages::Package;
 use self::packages::{PACKAGES, Platform, Source};
-pub use self::tools::{Cuobjdump, cubloaty, cuobjdump, llvm};
+pub use self::tools::{Cuobjdump, Toolkit, cubloaty, cuobjdump, llvm, toolkit};
 use crate::setup;
+
+const LINUX_TAGS: [&str; 5] = ["2014", "_2_24", "_2_27", "_2_28", "_2_34"];
 
 pub struct Fetched {
     /// The wheel or Debian package.
@@ -22,23 +26,42 @@ pub struct Fetched {
 
 /// The packages whose names contain one of `names`, or all of them.
 pub fn select(names: &[String]) -> Result<Vec<&'static Package>> {
-    if let Some(name) = names.iter().find(|&name| !PACKAGES.iter().any(|package| package.name.contains(name))) {
-        let known: Vec<_> = PACKAGES.iter().map(|package| package.name).collect();
+    select_among(PACKAGES, names)
+}
+
+pub fn select_among(packages: &'static [Package], names: &[String]) -> Result<Vec<&'static Package>> {
+    if let Some(name) = names.iter().find(|&name| !packages.iter().any(|package| package.name.contains(name))) {
+        let known: Vec<_> = packages.iter().map(|package| package.name).collect();
         bail!("no package is named `{name}`; there are {}", known.join(", "));
     }
     let is_chosen = |package: &&Package| names.is_empty() || names.iter().any(|name| package.name.contains(name));
-    Ok(PACKAGES.iter().filter(is_chosen).collect())
+    Ok(packages.iter().filter(is_chosen).collect())
 }
 
 pub fn fetch(shell: &Shell, package: &Package) -> Result<Fetched> {
     fetch_from(shell, package.name, package.source)
 }
 
+/// A folder with each cubin of `package`, as `fatlens` extracts them.
+pub fn cubins(shell: &Shell, fatlens: &Path, package: &Package) -> Result<PathBuf> {
+    fill_once(shell, home(shell, package.name).join("cubins"), |inside| {
+        let archive = archive(shell, package.name, package.source)?;
+        Ok(cmd!(inside, "{fatlens} extract {archive} --kind cubin --out .").ignore_stdout().run()?)
+    })
+}
+
+fn home(shell: &Shell, name: &str) -> PathBuf {
+    setup::tools_dir(shell).join("corpus").join(name)
+}
+
+fn archive(shell: &Shell, name: &str, source: Source) -> Result<PathBuf> {
+    let download = fill_once(shell, home(shell, name).join("download"), |shell| download(shell, source))?;
+    shell.read_dir(&download)?.pop().with_context(|| format!("{} is empty", download.display()))
+}
+
 fn fetch_from(shell: &Shell, name: &str, source: Source) -> Result<Fetched> {
-    let home = setup::tools_dir(shell).join("corpus").join(name);
-    let download = fill_once(shell, home.join("download"), |shell| download(shell, source))?;
-    let archive = shell.read_dir(&download)?.pop().with_context(|| format!("{} is empty", download.display()))?;
-    let unpacked = fill_once(shell, home.join("unpacked"), |shell| match source {
+    let archive = archive(shell, name, source)?;
+    let unpacked = fill_once(shell, home(shell, name).join("unpacked"), |shell| match source {
         Source::Wheel { .. } => Ok(cmd!(shell, "unzip -q {archive}").run()?),
         Source::Debian { .. } => Ok(cmd!(shell, "dpkg-deb --extract {archive} .").run()?),
     })?;
@@ -71,11 +94,9 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
 fn download(shell: &Shell, source: Source) -> Result<()> {
     match source {
         Source::Wheel { requirement, platform } => {
-            let tags: &[&str] = match platform {
-                Platform::Linux => {
-                    &["manylinux2014_x86_64", "manylinux_2_24_x86_64", "manylinux_2_27_x86_64", "manylinux_2_34_x86_64"]
-                }
-                Platform::Windows => &["win_amd64"],
+            let tags = match platform {
+                Platform::Linux => LINUX_TAGS.map(|tag| format!("manylinux{tag}_x86_64")).into(),
+                Platform::Windows => vec!["win_amd64".to_owned()],
             };
             let tags = tags.iter().map(|tag| format!("--platform={tag}"));
             cmd!(shell, "pip download -q --no-deps --only-binary=:all: --python-version=3.11 {tags...} {requirement}")
@@ -89,7 +110,7 @@ fn download(shell: &Shell, source: Source) -> Result<()> {
 }
 
 /// Runs `fill` inside `folder` unless that exists. It gets its name last, so an interrupted run starts again.
-fn fill_once(shell: &Shell, folder: PathBuf, fill: impl FnOnce(&Shell) -> Result<()>) -> Result<PathBuf> {
+pub fn fill_once(shell: &Shell, folder: PathBuf, fill: impl FnOnce(&Shell) -> Result<()>) -> Result<PathBuf> {
     if !folder.exists() {
         let unfinished = folder.with_extension("unfinished");
         shell.remove_path(&unfinished)?;

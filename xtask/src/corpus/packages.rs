@@ -28,7 +28,7 @@ const fn count(path_end: &'static str, kernels: usize) -> KernelCount {
     KernelCount { path_end, kernels }
 }
 
-const fn linux(requirement: &'static str) -> Source {
+pub const fn linux(requirement: &'static str) -> Source {
     Source::Wheel { requirement, platform: Platform::Linux }
 }
 

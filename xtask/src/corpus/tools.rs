@@ -1,6 +1,7 @@
 //! NVIDIA's and LLVM's own readers.
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
@@ -22,6 +23,36 @@ pub fn cuobjdump(shell: &Shell) -> Result<Cuobjdump> {
         anyhow::Ok(setup::tools_dir(shell).join(name).join("bin/cuobjdump"))
     };
     Ok(Cuobjdump { current: install("13.2")?, old: install("12.4")? })
+}
+
+/// The folders with the cuobjdump, nvdisasm and ptxas that the SASS tables are fitted and compared with.
+pub struct Toolkit {
+    current: PathBuf,
+    old: PathBuf,
+}
+
+impl Toolkit {
+    /// From the release that knows `target`, such as 90.
+    pub fn program(&self, name: &str, target: u16) -> PathBuf {
+        if target < 75 { &self.old } else { &self.current }.join(name)
+    }
+
+    /// It finds its own nvdisasm.
+    pub fn cuobjdump(&self, target: u16) -> Command {
+        let mut command = Command::new(self.program("cuobjdump", target));
+        command.env("PATH", self.program("", target));
+        command
+    }
+}
+
+pub fn toolkit(shell: &Shell) -> Result<Toolkit> {
+    let tools = setup::tools_dir(shell);
+    // conda-forge's newest does not know sm_107.
+    let wheels = ["nvidia-cuda-cuobjdump==13.5.76", "nvidia-cuda-nvdisasm==13.5.76", "nvidia-cuda-nvcc==13.5.79.post1"];
+    let install = |inside: &Shell| Ok(cmd!(inside, "pip install -q --no-deps --target . {wheels...}").run()?);
+    let current = super::fill_once(shell, tools.join("cuda-13.5"), install)?.join("nvidia/cu13/bin");
+    setup::conda(&shell.clone(), "cuda-12.4", &["cuda-cuobjdump=12.4", "cuda-nvdisasm=12.4", "cuda-nvcc-tools=12.4"])?;
+    Ok(Toolkit { current, old: tools.join("cuda-12.4/bin") })
 }
 
 /// A shell that can run `cubloaty`, and in which that finds cuobjdump.

@@ -7,46 +7,19 @@ use std::process::Command;
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::agreement::Agreement;
 use super::model::Kind;
 use super::process::output_of;
 use super::vendor::Image;
 
 /// What the room between functions is filled with: `s_nop 0`, `s_code_end` or zeros.
 const PADDING: [&str; 3] = ["BF800000", "BF9F0000", "00000000"];
-const EXAMPLES: usize = 5;
-
-#[derive(Default)]
-pub struct Agreement {
-    pub equal: usize,
-    pub unknown: usize,
-    /// Printed otherwise, or by only one side.
-    pub different: usize,
-    pub examples: Vec<String>,
-}
 
 #[derive(Clone, Copy)]
 struct Line<'a> {
     address: &'a str,
     text: &'a str,
     bytes: &'a str,
-}
-
-impl Agreement {
-    pub fn and(mut self, other: Self) -> Self {
-        (self.equal, self.unknown, self.different) =
-            (self.equal + other.equal, self.unknown + other.unknown, self.different + other.different);
-        self.examples.extend(other.examples);
-        self.examples.truncate(EXAMPLES);
-        self
-    }
-
-    fn differ(&mut self, image: &Image, address: &str, ours: &str, theirs: &str) {
-        self.different += 1;
-        if self.examples.len() < EXAMPLES {
-            let (origin, digest) = (image.origin.display(), &image.digest);
-            self.examples.push(format!("{origin}, image {digest:.12} at {address}: `{ours}`, not `{theirs}`"));
-        }
-    }
 }
 
 impl Line<'_> {
@@ -100,18 +73,19 @@ fn of_image(fatlens: &Path, image: &Image) -> Result<Agreement> {
     }
 
     let (mut ours, mut agreement) = (lines(&ours).peekable(), Agreement::default());
+    let place = |address: &str| format!("{}, image {:.12} at {address}", image.origin.display(), image.digest);
     for line in theirs {
         while let Some(extra) = ours.next_if(|own| own.address < line.address) {
-            agreement.differ(image, extra.address, extra.text, "");
+            agreement.differ(place(extra.address), extra.text, "");
         }
         match ours.next_if(|own| own.address == line.address) {
             Some(own) if line.has_text(own.text) => agreement.equal += 1,
             Some(own) if own.text.starts_with(".unknown") => agreement.unknown += 1,
-            Some(own) => agreement.differ(image, line.address, own.text, line.text),
+            Some(own) => agreement.differ(place(line.address), own.text, line.text),
             None if PADDING.contains(&line.bytes) => {}
-            None => agreement.differ(image, line.address, "", line.text),
+            None => agreement.differ(place(line.address), "", line.text),
         }
     }
-    ours.for_each(|extra| agreement.differ(image, extra.address, extra.text, ""));
+    ours.for_each(|extra| agreement.differ(place(extra.address), extra.text, ""));
     Ok(agreement)
 }

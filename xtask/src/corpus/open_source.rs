@@ -1,0 +1,28 @@
+//! Open-source packages with NVIDIA machine code. Only such code may teach the SASS tables.
+
+use super::packages::{Package, linux};
+
+const fn package(name: &'static str, requirement: &'static str) -> Package {
+    Package { name, source: linux(requirement), counts: &[] }
+}
+
+/// Each is listed only for what those before it lack, so a new one goes last.
+pub const FITTED: &[Package] = &[
+    package("torchvision", "torchvision==0.29.2"),
+    package("bitsandbytes-linux", "bitsandbytes==0.50.2"),
+    package("cupy", "cupy-cuda12x==14.3.0"),
+    package("torch", "torch==2.16.0"),
+    package("vllm", "vllm==0.36.0"),
+    package("warp", "warp-lang==1.20.1"),
+    package("onnxruntime", "onnxruntime-gpu==1.32.0"),
+    package("xgboost", "xgboost==3.2.0"),
+    package("transformer-engine", "transformer-engine-cu13==2.21.0"),
+    package("sglang", "sglang-kernel==0.4.10"),
+];
+
+/// What the tables are measured on. One that is used to mend them moves to [`FITTED`].
+pub const UNSEEN: &[Package] = &[
+    package("ctranslate2", "ctranslate2==4.9.5"),
+    package("fbgemm-genai", "fbgemm-gpu-genai==1.9.0"),
+    package("jax-cuda", "jax-cuda13-plugin==0.10.2"),
+];
