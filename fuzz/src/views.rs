@@ -10,8 +10,8 @@ use fatlens_core::frontend::query::occupancy::OccupancyOf;
 use fatlens_core::frontend::query::rows::Rows;
 use fatlens_core::frontend::query::size::{Size, SizeLevel};
 use fatlens_core::frontend::query::summary::Summary;
-use fatlens_core::frontend::query::viewer::Modules;
-use fatlens_core::frontend::{Collection, Grouping, LaunchChoice, Query, Sort};
+use fatlens_core::frontend::query::viewer::{Lines, Modules};
+use fatlens_core::frontend::{Collection, Grouping, LaunchChoice, Query, Sort, View};
 
 use crate::file::Opened;
 
@@ -21,7 +21,10 @@ const DETAILS: usize = 16;
 /// `file` is compared with itself.
 pub fn check_views(file: &mut Opened) {
     assert!(!file.ask(Summary).unwrap().sentence.is_empty());
-    file.ask(Modules).unwrap();
+    for module in file.ask(Modules).unwrap().into_iter().take(2) {
+        let view = View { is_aligned: true, ..View::default() };
+        _ = file.ask(Lines { module: module.object, view, rows: 0..4 * DETAILS });
+    }
     check_tables(file);
     check_details(file);
     check_size(file);

@@ -142,8 +142,51 @@ async fn amd_assembly_lights_overlapping_registers() -> Result<()> {
 }
 
 #[tokio::test]
-async fn nvidia_machine_code_gets_its_vendors_command() -> Result<()> {
-    let page = code_of("nvidia/kernels_sm80_abi7.cubin").await?;
+async fn a_kernel_switches_between_sass_and_ptx() -> Result<()> {
+    let page = code_of("nvidia/kernels.o").await?;
+    page.type_into("#outline-filter", "saxpy").await?;
+    page.expect_count("#outline [role=row]", 1).await?;
+    page.click("#outline-0").await?;
+    page.expect_text("#function h2", "saxpy").await?;
+    for (title, about, line) in [("PTX for sm_90", "PTX", "st.global.f32"), ("SASS for sm_80", "SASS", "STG.E")] {
+        page.click(&format!(".copies [title$='{title}']")).await?;
+        page.expect_text(".about", &format!("{about} module")).await?;
+        page.expect_text(SELECTED, "saxpy").await?;
+        page.expect_text("#operations", line).await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn sass_has_cuobjdumps_text_with_names_hints_and_origins() -> Result<()> {
+    let page = Page::with_sample("nvidia/sass/names_sm90.cubin").await?;
+    page.press("Kernels").await?;
+    page.click("#rows-0").await?;
+    page.press("Open SASS").await?;
+    page.click("#aligned").await?;
+    let expected = fs::read_to_string(sample("nvidia/expected/sass/names_sm90.cubin.txt"))?;
+    for line in expected.lines().skip(1).take(12) {
+        page.expect_text("#lines code", line.split_once("*/").unwrap_or_default().1.trim_matches([' ', ';'])).await?;
+    }
+    go_to_line(&page, 2).await?;
+    page.expect_text(".cursor-status", "holds barrier 0 until its result is written").await?;
+
+    page.type_into("#filter", "STG.E desc[UR36][R2.64], R5").await?;
+    page.expect_text(SELECTED, "STG.E").await?;
+    page.click(&format!("{SELECTED} .register:nth-last-child(1 of .register)")).await?;
+    for origin in ["parameter param_2+8", "launch value blockDim.x", "perhaps the call on line"] {
+        page.expect_text(".origins", origin).await?;
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn machine_code_before_sm_70_gets_its_vendors_command() -> Result<()> {
+    let mut cubin = fs::read(sample("nvidia/kernels_sm80_abi7.cubin"))?;
+    // The low byte of the ELF flags is the target.
+    cubin[0x30] = 61;
+    let page = Page::with_content("old.cubin", &cubin).await?;
+    page.press("Code").await?;
     page.expect_text(".message", "No code to show in this file").await?;
     page.press("Choose a kernel").await?;
     page.click("#rows-0").await?;

@@ -147,7 +147,7 @@ fn it_has_blocks_loops_labels_and_painted_lines() {
 10 b- d0    helper:
 11 b0 d0      MOV                      R2, 7
 12 b0 d0      .unknown
-13 b0 d0  ++  PICK                     R2
+13 b0 d0  ++  PICK                     R2  // L1, L2
 14 b1 d0  |>L1:
 15 b1 d0  |   MOV                      R2, 9
 16 b2 d0  > L2:

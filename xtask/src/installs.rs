@@ -11,7 +11,7 @@ use crate::setup;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The crates of this workspace that the command needs.
-const LIBRARIES: [&str; 4] = ["fatlens-isa", "fatlens-amdgpu", "fatlens-core", "fatlens-native"];
+const LIBRARIES: [&str; 5] = ["fatlens-isa", "fatlens-amdgpu", "fatlens-sass", "fatlens-core", "fatlens-native"];
 const KERNEL: &str = ".version 8.0\n.target sm_80\n.entry scale(.param .f64 by) { ret; }\n";
 
 pub fn check(host: &Shell) -> Result<()> {

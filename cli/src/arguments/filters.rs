@@ -36,7 +36,7 @@ pub struct ImageFilters {
     kinds: KindFilter,
 }
 
-/// For commands that read text, where the kind of image is given.
+/// For commands that read code, where the kind of image is given.
 #[derive(Args)]
 pub struct CodeFilters {
     #[command(flatten)]
@@ -49,6 +49,21 @@ pub struct CodeFilters {
     /// Only the row with this id
     #[arg(long = "id", value_name = "ID", help_heading = HEADING)]
     ids: Vec<String>,
+}
+
+/// For commands that show PTX where a kernel has both that and SASS.
+#[derive(Args)]
+pub struct LanguageFilters {
+    #[command(flatten)]
+    rows: CodeFilters,
+
+    /// Only NVIDIA machine code. Without this, it is shown where nothing else matches
+    #[arg(long, help_heading = HEADING)]
+    sass: bool,
+
+    /// Only PTX
+    #[arg(long, help_heading = HEADING)]
+    ptx: bool,
 }
 
 #[derive(Args)]
@@ -70,6 +85,13 @@ impl CodeFilters {
     pub fn filters(self) -> Filters {
         let Self { places: PlaceFilters { targets, objects, members }, names, ids } = self;
         Filters { names, ids, targets, objects, kinds: Vec::new(), members }
+    }
+}
+
+impl LanguageFilters {
+    pub fn filters(self) -> Filters {
+        let kinds = [self.ptx.then_some(ObjectKind::Ptx), self.sass.then_some(ObjectKind::Cubin)];
+        Filters { kinds: kinds.into_iter().flatten().collect(), ..self.rows.filters() }
     }
 }
 

@@ -6,13 +6,14 @@ use clap::Args;
 use fatlens_core::frontend::query::code::{Code, Disassemblies, FunctionCode};
 use fatlens_core::frontend::{Filters, Question};
 
-use crate::arguments::{CodeFilters, Reading, extraction};
+use crate::arguments::{LanguageFilters, Reading, extraction};
 use crate::exit::Done;
 use crate::paint::output::Screen;
 use crate::paint::{self, style};
 
 pub const EXAMPLES: &str = "Examples:
   fatlens code libcublas.so.12 --name 'axpy_kernel_val<float*' --target sm_120
+  fatlens code libbitsandbytes.so --name 'kgemm_4bit*' --target sm_90 --sass
   fatlens code kernels.s --name saxpy --aligned";
 
 /// Kernels with no text whose disassembly is spelled out. One name can have a copy for each of many targets.
@@ -29,7 +30,7 @@ pub struct Arguments {
     #[arg(long)]
     bytes: bool,
     #[command(flatten)]
-    filters: CodeFilters,
+    filters: LanguageFilters,
     #[command(flatten)]
     reading: Reading,
 }

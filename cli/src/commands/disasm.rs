@@ -14,6 +14,7 @@ use crate::paint::{self, Crew, output};
 
 pub const EXAMPLES: &str = "Examples:
   fatlens disasm librocblas.so --target gfx942 --name '*gemv*'
+  fatlens disasm libtorch_cuda.so --target sm_90 | grep HGMMA
   fatlens disasm kernel.hsaco --csv";
 
 #[derive(Args)]

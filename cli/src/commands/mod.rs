@@ -58,10 +58,10 @@ enum Command {
     /// Compare two builds: targets gained and lost, and kernels that changed
     #[command(after_help = diff::EXAMPLES)]
     Diff(diff::Arguments),
-    /// Print a kernel's PTX, assembly or AMD machine code, with labels
+    /// Print a kernel's PTX, assembly or machine code, with labels
     #[command(after_help = code::EXAMPLES)]
     Code(code::Arguments),
-    /// Disassemble AMD machine code, as llvm-objdump does
+    /// Disassemble machine code, as cuobjdump and llvm-objdump do
     #[command(after_help = disasm::EXAMPLES)]
     Disasm(disasm::Arguments),
     /// List a kernel's memory moves, atomics and synchronisations

@@ -7,7 +7,7 @@ use fatlens_core::frontend::query::ops::{Ops, OpsRow};
 use fatlens_core::frontend::words::grouped;
 use fatlens_core::frontend::{BlockId, Cell, Form, Measure, OperationKind, Operations, Page, Sheet};
 
-use crate::arguments::{CodeFilters, Paging, Reading, named};
+use crate::arguments::{LanguageFilters, Paging, Reading, named};
 use crate::exit::Done;
 use crate::paint::output::{self, Screen};
 use crate::paint::{self, style};
@@ -28,7 +28,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["kinds", "blocks"])]
     mix: bool,
     #[command(flatten)]
-    filters: CodeFilters,
+    filters: LanguageFilters,
     #[command(flatten)]
     paging: Paging,
     #[command(flatten)]
@@ -38,13 +38,14 @@ pub struct Arguments {
 pub fn run(Arguments { kinds, blocks, mix, filters, paging, reading }: Arguments) -> Done {
     let question = Ops { filters: filters.filters(), kinds, blocks, mix, window: paging.window() };
     let columns = question.columns();
-    reading.ask(question, |page| {
+    reading.ask(question, |answer| {
         match paging.form() {
-            Form::Json => return Ok(output::json(page.json())?),
-            Form::Csv => print_csv(&page.rows, columns)?,
-            Form::Table => print(&page, columns)?,
+            Form::Json => return Ok(output::json(answer.json())?),
+            Form::Csv => print_csv(&answer.page.rows, columns)?,
+            Form::Table => print(&answer.page, columns)?,
         }
-        Ok(paint::warn_of_gaps(page.coverage)?)
+        answer.notes.iter().try_for_each(|note| paint::note(note))?;
+        Ok(paint::warn_of_gaps(answer.page.coverage)?)
     })
 }
 
@@ -64,9 +65,7 @@ fn print(&Page { total, ref rows, .. }: &Page<Vec<OpsRow>>, columns: &[(&str, Me
         screen.end_line()?;
     }
     let footer = match rows.len() {
-        _ if total == 0 => {
-            "Nothing matches in PTX, assembly or AMD machine code. NVIDIA machine code is not disassembled.".into()
-        }
+        _ if total == 0 => "Nothing matches in the code that fatlens can read.".into(),
         kept if kept < total => {
             format!("Found {} and kept {}. {}", grouped(total as u64), grouped(kept as u64), Operations::CAVEAT)
         }

@@ -111,8 +111,9 @@ impl Offered for Size {
 
 impl Offered for Ops {
     const TOOL: &str = "list_gpu_operations";
-    const DESCRIPTION: &str = "Lists the memory moves, atomics and synchronisations in the PTX, assembly or AMD \
-        machine code of kernels, or with `mix` counts all their instructions by kind of work.";
+    const DESCRIPTION: &str = "Lists the memory moves, atomics and synchronisations in the code of kernels, or with \
+        `mix` counts all their instructions by kind of work. NVIDIA machine code (SASS) is read where no PTX matches, or \
+        if `filters.kinds` has \"cubin\".";
 
     fn within(self, window: Window) -> Self {
         Self { window, ..self }
@@ -131,8 +132,9 @@ impl Offered for Ops {
 
 impl Offered for Instructions {
     const TOOL: &str = "disassemble_gpu_code";
-    const DESCRIPTION: &str = "Disassembles the AMD machine code of kernels and device functions, as llvm-objdump does. \
-        Name a kernel and a target in `filters`, as a library has millions of instructions.";
+    const DESCRIPTION: &str = "Disassembles the NVIDIA (SASS) or AMD machine code of kernels and device functions, as \
+        cuobjdump and llvm-objdump do. Name a kernel and a target in `filters`, as a library has millions \
+        of instructions.";
 
     fn within(self, window: Window) -> Self {
         Self { window, ..self }

@@ -2,6 +2,7 @@
 
 use core::ops::{Index, IndexMut, Range};
 
+use fatlens_isa::Flow;
 use hashbrown::{HashMap, HashSet};
 
 use super::body::Body;
@@ -18,6 +19,8 @@ pub struct Block {
     pub label: Option<u64>,
     /// Whether a jump leads to its first instruction, and not to a label.
     pub is_target: bool,
+    /// Whether the function or one of its subroutines starts with it.
+    pub is_entry: bool,
     pub successors: Vec<BlockId>,
     pub predecessors: Vec<BlockId>,
     pub loop_depth: u32,
@@ -97,16 +100,17 @@ impl Blocks {
 /// The blocks of `body`, not yet connected. `labels` are addresses, in order.
 pub fn split(body: &Body, labels: &[u64], lines: &Lines) -> Blocks {
     let targets: HashSet<u64> = body.instructions().flat_map(|(_, one)| one.jump_targets()).copied().collect();
-    let mut labels = labels.iter().map(|&address| (address, lines.of_offset(body.offset(address)))).peekable();
+    // Machine code has a line for the label, which shows no bytes.
+    let label_line = |line: usize| line - usize::from(line > 1 && lines.extent(line - 1).is_empty());
+    let placed = |&address: &u64| (address, label_line(lines.of_offset(body.offset(address))));
+    let mut labels = labels.iter().map(placed).peekable();
     let (mut blocks, mut is_ended) = (Blocks::default(), true);
     for (index, (place, instruction)) in body.instructions().enumerate() {
         while let Some((address, line)) = labels.next_if(|&(address, _)| address <= instruction.address) {
             blocks.add_label(address, line, index);
         }
         if targets.contains(&instruction.address) {
-            // Machine code has a line for the label, which shows no bytes.
-            let has_label_line = place.line > 1 && lines.extent(place.line - 1).is_empty();
-            let id = blocks.start(place.line - usize::from(has_label_line), index);
+            let id = blocks.start(label_line(place.line), index);
             blocks[id].is_target = true;
             blocks.by_address.insert(instruction.address, id);
         } else if is_ended {
@@ -117,5 +121,10 @@ pub fn split(body: &Body, labels: &[u64], lines: &Lines) -> Blocks {
         is_ended = instruction.flow.ends_block();
     }
     labels.for_each(|(address, line)| blocks.add_label(address, line, body.count()));
+    let calls = body.instructions().filter(|(_, instruction)| instruction.flow == Flow::Call);
+    let called = calls.flat_map(|(_, call)| call.targets).filter_map(|&address| blocks.at_address(address));
+    for entry in blocks.ids().take(1).chain(called).collect::<Vec<_>>() {
+        blocks[entry].is_entry = true;
+    }
     blocks
 }

@@ -30,14 +30,14 @@ pub fn connect(body: &Body, blocks: &mut Blocks) -> Vec<Jump> {
     jumps
 }
 
-/// When a depth-first search from the entry enters and leaves each block.
+/// When a depth-first search from each entry enters and leaves each block.
 struct Order(Vec<Option<(usize, usize)>>);
 
 impl Order {
     fn of(blocks: &Blocks) -> Self {
         let (mut times, mut clock) = (vec![None; blocks.count()], 0);
-        let mut path: Vec<(BlockId, usize)> = blocks.ids().take(1).map(|entry| (entry, 0)).collect();
-        while let Some((block, next)) = path.pop() {
+        let (mut entries, mut path) = (blocks.ids().filter(|&block| blocks[block].is_entry), Vec::new());
+        while let Some((block, next)) = path.pop().or_else(|| Some((entries.find(|one| times[one.0].is_none())?, 0))) {
             clock += 1;
             times[block.0].get_or_insert((clock, clock)).1 = clock;
             if let Some(&successor) = blocks[block].successors.get(next) {

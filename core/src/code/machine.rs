@@ -3,7 +3,7 @@
 
 use core::cell::OnceCell;
 
-use fatlens_isa::{Code, Instruction, InstructionSet, Part, Skimmed, Value};
+use fatlens_isa::{Code, Instruction, InstructionSet, Part, Remark, Skimmed, Value};
 use hashbrown::HashMap;
 
 use super::body::{Body, Named};
@@ -135,6 +135,15 @@ impl Listing {
             (body.instruction(index), vec![piece("\t".into(), TokenKind::Space, Sense::None)]);
         self.set.spell(&instruction, &mut |part, text| {
             pieces.push(piece(text.to_owned().into(), token_kind(&instruction, part), Sense::Instruction(index, part)));
+        });
+        let spelled = pieces.len();
+        self.set.remarks(&instruction, &mut |remark, text| {
+            if pieces.len() == spelled {
+                pieces.push(piece("  ".into(), TokenKind::Space, Sense::Remark(index, Remark::Punctuation)));
+                pieces.push(piece("// ".into(), TokenKind::Comment, Sense::Remark(index, Remark::Punctuation)));
+            }
+            let kind = if remark == Remark::Symbol { TokenKind::Word } else { TokenKind::Comment };
+            pieces.push(piece(text.to_owned().into(), kind, Sense::Remark(index, remark)));
         });
         pieces
     }

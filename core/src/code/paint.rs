@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use fatlens_isa::{Part, RegisterFile, RegisterUse, Value};
+use fatlens_isa::{Part, RegisterFile, RegisterUse, Remark, Value};
 
 use super::body::{Body, Named};
 use super::pieces::{Columns, Piece, Sense};
@@ -105,6 +105,10 @@ impl Listing {
                     pad_to(&mut segments, INDENT + columns.before_opcode());
                 }
                 Spacing::Aligned(_, first) if index == first => pad_to(&mut segments, INDENT),
+                Spacing::Aligned(columns, _) if is_space && matches!(piece.sense, Sense::Remark(..)) => {
+                    pad_to(&mut segments, INDENT + columns.comment());
+                    continue;
+                }
                 Spacing::Aligned(columns, _) if is_space && pieces[index - 1].is_opcode() => {
                     pad_to(&mut segments, INDENT + columns.before_opcode() + columns.opcode + 1);
                     continue;
@@ -118,7 +122,8 @@ impl Listing {
             }
             segments.push(segment);
         }
-        self.name_target(view, line, &mut segments);
+        let has_comment = pieces.last().is_some_and(|last| matches!(last.sense, Sense::Remark(..)));
+        self.name_targets(view, line, if has_comment { "; " } else { "  // " }, &mut segments);
         segments.extend(is_cut.then(|| Segment::new(SyntaxKind::Comment, " … (the line goes on)")));
         segments
     }
@@ -167,6 +172,15 @@ impl Listing {
                 Sense::Instruction(index, part @ (Part::Guard | Part::Operand(_))) => {
                     body.instruction(index).operand(part).map(|operand| operand.value)
                 }
+                Sense::Remark(index, remark) => {
+                    match remark {
+                        Remark::Schedule => segment.help = Some(self.set.explain(&body.instruction(index))),
+                        Remark::Parameter | Remark::Symbol => segment.kind = SyntaxKind::Parameter,
+                        Remark::LaunchValue => segment.kind = SyntaxKind::Special,
+                        _ => {}
+                    }
+                    None
+                }
                 Sense::Named(Named::Mention(value)) => Some(value),
                 Sense::Named(Named::Label) => {
                     segment.kind = SyntaxKind::Label;
@@ -207,18 +221,19 @@ impl Listing {
     }
 
     /// Says in a comment where an instruction of machine code leads, if no operand has.
-    fn name_target(&self, view: &View, line: usize, segments: &mut Vec<Segment>) {
+    fn name_targets(&self, view: &View, line: usize, mut separator: &str, segments: &mut Vec<Segment>) {
         let Some((function, body, instruction)) = self.machine_instruction(line) else { return };
         let is_operand = instruction.operands.iter().any(|operand| matches!(operand.value, Value::Target(_)));
-        let (&[address], false) = (instruction.targets, is_operand && view.is_aligned) else { return };
-        let mut name = Segment::new(SyntaxKind::Comment, "");
-        self.paint_target(&mut name, &View { is_aligned: true, ..View::default() }, body, address);
-        if name.link.is_some() {
-            name.help = None;
-            if let (true, Cow::Owned(short)) = (view.is_aligned, self.short_word(function, &name.text)) {
-                name.shorten(short);
+        for &address in instruction.targets.iter().filter(|_| !(is_operand && view.is_aligned)) {
+            let mut name = Segment::new(SyntaxKind::Comment, "");
+            self.paint_target(&mut name, &View { is_aligned: true, ..View::default() }, body, address);
+            if name.link.is_some() {
+                name.help = None;
+                if let (true, Cow::Owned(short)) = (view.is_aligned, self.short_word(function, &name.text)) {
+                    name.shorten(short);
+                }
+                segments.extend([Segment::new(SyntaxKind::Comment, core::mem::replace(&mut separator, ", ")), name]);
             }
-            segments.extend([Segment::new(SyntaxKind::Comment, "  // "), name]);
         }
     }
 

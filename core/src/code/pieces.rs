@@ -1,6 +1,6 @@
 //! A line as pieces that say what they stand for. From here on, text and machine code are painted alike.
 
-use fatlens_isa::Part;
+use fatlens_isa::{Part, Remark};
 
 use super::body::{Body, Named};
 use super::{BlockId, Form, FunctionId, Listing, machine, text};
@@ -25,6 +25,8 @@ pub enum Sense {
     Named(Named),
     /// A part of the function's instruction with this index.
     Instruction(usize, Part),
+    /// A part of the comment on it.
+    Remark(usize, Remark),
 }
 
 impl Piece<'_> {
@@ -43,6 +45,11 @@ pub struct Columns {
 impl Columns {
     /// What is longer pushes its own operands to the right, and not everyone's.
     pub const WIDEST: usize = 24;
+
+    /// Where most instructions have ended, and a comment starts.
+    pub fn comment(self) -> usize {
+        self.before_opcode() + self.opcode + 36
+    }
 
     pub fn before_opcode(self) -> usize {
         self.guard + usize::from(self.guard > 0)
@@ -68,12 +75,20 @@ impl Listing {
     pub(super) fn label(&self, body: &Body, block: BlockId) -> Option<String> {
         match &self.form {
             Form::Text(text) => text.word_at(&self.bytes, body.offset(body.blocks[block].label?)).map(String::from),
-            Form::Machine(_) => body.blocks[block].is_target.then(|| format!("L{block}")),
+            Form::Machine(_) => match body.blocks[block].label.map(|address| self.set.label(address)) {
+                Some(Some(name)) => Some(name.into()),
+                unnamed => (unnamed.is_some() || body.blocks[block].is_target).then(|| format!("L{block}")),
+            },
         }
     }
 
-    /// A parameter without its kernel's name, and a long mangled name as in the source. Any other word is borrowed.
+    /// A parameter or a subroutine without its kernel's name, and a long mangled name as in the source. Any other word is borrowed.
     pub(super) fn short_word<'w>(&self, function: FunctionId, word: &'w str) -> Cow<'w, str> {
+        if let (Form::Machine(_), Some((_, own))) =
+            (&self.form, word.strip_prefix('$').and_then(|rest| rest.rsplit_once('$')))
+        {
+            return self.short_word(function, own).into_owned().into();
+        }
         match word.strip_prefix(self.function_name(function)).and_then(|rest| rest.strip_prefix('_')) {
             _ if word.len() <= LONG_NAME => word.into(),
             Some(parameter) if parameter.starts_with("param_") => parameter.to_owned().into(),

@@ -2,13 +2,13 @@
 
 use alloc::collections::VecDeque;
 
-use fatlens_isa::{Instruction, Part, Register, RegisterFile, RegisterUse, Value};
+use fatlens_isa::{Instruction, Part, Register, RegisterFile, RegisterUse, Remark, Value};
 use hashbrown::{HashMap, HashSet};
 
 use super::body::Body;
 use super::definitions::Definitions;
 use super::paint::ROW_BYTES;
-use super::{FunctionId, Listing};
+use super::{Form, FunctionId, Listing};
 use crate::base::prelude::*;
 
 /// A value that depends on more instructions than this is past reading as a list.
@@ -58,7 +58,12 @@ pub enum Origin {
         name: String,
         line: usize,
     },
-    /// A register that nothing has written: on AMD, one that the launch or the caller sets.
+    /// Such as `blockDim.x`, which SASS reads from constant memory.
+    LaunchValue {
+        name: String,
+        line: usize,
+    },
+    /// A register that nothing has written: in machine code, one that the launch or the caller sets.
     Entry {
         name: String,
         line: usize,
@@ -67,13 +72,19 @@ pub enum Origin {
     Unknown {
         line: usize,
     },
+    /// A call lies on the way, and the callee may write the register.
+    Call {
+        line: usize,
+    },
 }
 
 impl Origin {
     pub fn line(&self) -> usize {
         let (Self::Parameter { line, .. }
         | Self::Special { line, .. }
+        | Self::LaunchValue { line, .. }
         | Self::Entry { line, .. }
+        | Self::Call { line }
         | Self::Unknown { line }) = self;
         *line
     }
@@ -82,6 +93,8 @@ impl Origin {
         match self {
             Self::Parameter { name, .. } => format!("parameter {name}"),
             Self::Special { name, .. } => format!("special register {name}"),
+            Self::LaunchValue { name, .. } => format!("launch value {name}"),
+            Self::Call { line } => format!("perhaps the call on line {line}"),
             Self::Entry { name, .. } => format!("{name}, as set on entry"),
             Self::Unknown { line } => format!("perhaps the unknown instruction on line {line}"),
         }
@@ -163,7 +176,7 @@ impl Listing {
             listing: self,
             function,
             body,
-            definitions: Definitions::of(body),
+            definitions: Definitions::of(body, matches!(self.form, Form::Machine(_))),
             waiting: VecDeque::new(),
             seen: HashSet::new(),
             described: HashSet::new(),
@@ -229,6 +242,11 @@ impl Tracer<'_> {
                 self.add_origin(Origin::Parameter { name: listing.short_word(self.function, name).into_owned(), line });
             }
         }
+        listing.set.remarks(&instruction, &mut |remark, name| match remark {
+            Remark::Parameter => self.add_origin(Origin::Parameter { name: name.into(), line }),
+            Remark::LaunchValue => self.add_origin(Origin::LaunchValue { name: name.into(), line }),
+            _ => {}
+        });
         // A guard decides whether the value is written, and is no part of it.
         for site in listing.sites(self.body, index, RegisterUse::reads).filter(|site| site.part != Part::Guard) {
             self.follow(site, &names, distance + 1);
@@ -247,6 +265,9 @@ impl Tracer<'_> {
         }
         if let Some(unknown) = reaching.unknown {
             self.add_origin(Origin::Unknown { line: self.body.place(unknown).line });
+        }
+        if let Some(call) = reaching.call {
+            self.add_origin(Origin::Call { line: self.body.place(call).line });
         }
         reaching.writers.into_iter().for_each(|writer| self.reach(writer, distance));
     }

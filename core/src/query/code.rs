@@ -5,6 +5,7 @@ use hashbrown::HashSet;
 use super::{Filters, Question, Subject};
 use crate::base::error::Error;
 use crate::base::id::ObjectId;
+use crate::base::kinds::ObjectKind;
 use crate::base::prelude::*;
 use crate::code::{Decoders, FunctionId, Language, Listing, Segment, View};
 use crate::discover::Options;
@@ -12,6 +13,7 @@ use crate::report::{Coverage, Entry, Name, Report, passes};
 use crate::source::Inputs;
 use crate::view::{Disassembly, Query};
 
+/// SASS stands in where nothing else matches. The filter on kinds asks for it, or rules it out.
 pub struct Code(pub Filters);
 
 /// How the vendors' tools would show the compiled kernels that pass the filters.
@@ -43,7 +45,11 @@ impl Question for Code {
     type Answer<'a> = Functions<'a>;
 
     fn needs(&self) -> Result<Options, Error> {
-        Ok(Options { selection: self.0.needs().selection.of_text(), ..Options::default() })
+        let mut options = self.0.needs();
+        if options.selection.kinds.is_empty() {
+            options.selection.kinds = vec![ObjectKind::Ptx, ObjectKind::Amdgpu, ObjectKind::Cubin];
+        }
+        Ok(options)
     }
 
     fn answer(self, Subject { report, inputs, .. }: Subject<'_>) -> Result<Functions<'_>, Error> {
@@ -101,10 +107,23 @@ impl<'a> Chosen<'a> {
 impl Functions<'_> {
     /// Visits them image by image, and gives the notes on those images.
     pub fn each(&self, visit: &mut dyn FnMut(FunctionCode<'_>)) -> Result<Vec<String>, Error> {
-        let Self { report, inputs, .. } = *self;
-        let chosen = Chosen::new(report, self.query.clone(), false, |entry| Language::of(report, entry).is_some());
+        if let kinds @ [_, ..] = &self.query.selection.kinds[..] {
+            return self.each_of(kinds, visit);
+        }
+        let mut has_any = false;
+        let notes = self.each_of(&[ObjectKind::Ptx, ObjectKind::Amdgpu], &mut |code| {
+            has_any = true;
+            visit(code);
+        })?;
+        if has_any { Ok(notes) } else { self.each_of(&[ObjectKind::Cubin], visit) }
+    }
+
+    fn each_of(&self, kinds: &[ObjectKind], visit: &mut dyn FnMut(FunctionCode<'_>)) -> Result<Vec<String>, Error> {
+        let (Self { report, inputs, .. }, mut query) = (self, self.query.clone());
+        query.selection.kinds = kinds.into();
+        let chosen = Chosen::new(report, query, false, |entry| Language::of(report, entry).is_some());
         let (mut decoders, mut notes, mut failure) = (Decoders::default(), Vec::new(), Ok(()));
-        report.each_decoded(&chosen.images, inputs, &mut |module, bytes| match bytes
+        report.each_decoded(&chosen.images, *inputs, &mut |module, bytes| match bytes
             .and_then(|bytes| decoders.listing(report, module, bytes.into()))
         {
             Ok(listing) => {

@@ -9,6 +9,7 @@ use crate::base::id::ObjectId;
 use crate::base::prelude::*;
 use crate::code::{BlockId, MixRow, Operation, OperationFilter, OperationKind};
 use crate::discover::Options;
+use crate::view::json::{Chunks, NO_ROWS, with_rows};
 use crate::view::{Cell, Measure, Page, Window};
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -25,6 +26,14 @@ pub struct Ops {
     /// Rows outside it are counted and never made.
     #[serde(skip)]
     pub window: Window,
+}
+
+#[derive(Serialize)]
+pub struct OpsPage<Rows = Vec<OpsRow>> {
+    /// What was not understood, and so is missing from the rows.
+    pub notes: Vec<String>,
+    #[serde(flatten)]
+    pub page: Page<Rows>,
 }
 
 /// A row, with the function that it is about.
@@ -68,7 +77,7 @@ impl Ops {
 }
 
 impl Question for Ops {
-    type Answer<'a> = Page<Vec<OpsRow>>;
+    type Answer<'a> = OpsPage;
 
     fn needs(&self) -> Result<Options, Error> {
         if self.mix && !(self.kinds.is_empty() && self.blocks.is_empty()) {
@@ -77,12 +86,12 @@ impl Question for Ops {
         Code(self.filters.clone()).needs()
     }
 
-    fn answer(self, file: Subject<'_>) -> Result<Page<Vec<OpsRow>>, Error> {
+    fn answer(self, file: Subject<'_>) -> Result<OpsPage, Error> {
         let Self { filters, kinds, blocks, mix, window } = self;
         let (functions, filter) =
             (Code(filters).answer(file)?, OperationFilter { kinds, blocks, ..Default::default() });
         let (wanted, mut rows, mut total) = (window.within(usize::MAX), Vec::new(), 0);
-        functions.each(&mut |code| {
+        let notes = functions.each(&mut |code| {
             let FunctionCode { module, listing, function } = code;
             let contents: Vec<Content> = match mix {
                 true => listing.mix(function).into_iter().map(Content::Mix).collect(),
@@ -98,7 +107,16 @@ impl Question for Ops {
                 total += 1;
             }
         })?;
-        Ok(Page { total, offset: window.offset, coverage: functions.coverage, rows })
+        let page = Page { total, offset: window.offset, coverage: functions.coverage, rows };
+        Ok(OpsPage { notes, page })
+    }
+}
+
+impl OpsPage {
+    pub fn json(self) -> Chunks<'static> {
+        let Self { notes, page: Page { total, offset, coverage, rows } } = self;
+        let page = Page { total, offset, coverage, rows: NO_ROWS };
+        with_rows(&OpsPage { notes, page }, rows.into_iter())
     }
 }
 

@@ -33,11 +33,6 @@ impl Selection {
         self.admits_place(object) && self.admits_target(object.target.as_deref())
     }
 
-    /// The same, for only the kinds of image that can be text.
-    pub fn of_text(&self) -> Self {
-        Self { kinds: vec![ObjectKind::Ptx, ObjectKind::Amdgpu], ..self.clone() }
-    }
-
     /// All but the target, which a bare image gives only once it is read.
     pub fn admits_place(&self, object: &Object) -> bool {
         passes(&self.kinds, |kind| *kind == object.kind)

@@ -36,8 +36,8 @@ pub struct KernelDetail {
     pub descriptor: Option<DecodedDescriptor>,
     /// Its own, then those of its image.
     pub limitations: Vec<String>,
-    /// Its own code if that can be shown, or else the same kernel's PTX in the same file.
-    pub code: Option<CodeLink>,
+    /// Those that can be shown of its own code, and of the same kernel's PTX in the same file.
+    pub code: Vec<CodeLink>,
     /// For machine code that cannot be shown.
     pub disassembly: Option<Disassembly>,
 }
@@ -73,6 +73,7 @@ impl KernelDetail {
     pub fn of(report: &Report, id: &KernelId) -> Option<Self> {
         let found = report.kernel(id)?;
         let (object, kernel) = (&found.entry.object, found.kernel);
+        let ptx = report.ptx_of(found).filter(|_| found.entry.dialect().is_none());
         let own = |text: Option<Cow<'_, str>>| text.map(|text| Cow::Owned(text.into_owned()));
         let owned = |row: ParameterRow<'_>| {
             let ParameterRow { ordinal, name, offset, size, type_name, kind, hidden } = row;
@@ -97,7 +98,7 @@ impl KernelDetail {
                 .map(Cow::to_string)
                 .chain(object.limitations.iter().cloned())
                 .collect(),
-            code: Language::of(report, found.entry).map(|_| found).or_else(|| report.ptx_of(found)).map(CodeLink::to),
+            code: [Some(found), ptx].into_iter().filter_map(|code| CodeLink::to(report, code?)).collect(),
             disassembly: Disassembly::of(report, found),
         })
     }

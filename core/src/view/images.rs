@@ -12,11 +12,12 @@ use crate::report::{Entry, KernelRef, Report};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CodeLink {
     pub object: ObjectId,
+    pub language: Language,
     pub target: Option<String>,
     pub offset: u64,
 }
 
-/// How the vendor's tool disassembles a compiled kernel. Its texts are quoted for a shell.
+/// How the vendor's tool disassembles a compiled kernel that cannot be shown. Its texts are quoted for a shell.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Disassembly {
     pub file: String,
@@ -26,9 +27,26 @@ pub struct Disassembly {
 }
 
 impl CodeLink {
-    pub fn to(text: KernelRef<'_>) -> Self {
-        let object = &text.entry.object;
-        Self { object: object.id.clone(), target: object.target.clone(), offset: text.kernel.place.span.offset }
+    /// `None` unless its code can be shown.
+    pub fn to(report: &Report, KernelRef { entry, kernel, .. }: KernelRef<'_>) -> Option<Self> {
+        let (object, target) = (entry.object.id.clone(), entry.object.target.clone());
+        Some(Self { object, language: Language::of(report, entry)?, target, offset: kernel.place.span.offset })
+    }
+
+    /// The kernel of this name in `image`, and one copy of it for each other language and target in the same file.
+    /// Text comes first.
+    pub fn to_copies(report: &Report, image: &Entry, name: &str) -> Vec<Self> {
+        let Some(own) = image.kernels.iter().find(|kernel| kernel.name.stored() == name) else { return Vec::new() };
+        let shown =
+            |entry: &&Entry| entry.object.member == image.object.member && Language::of(report, entry).is_some();
+        let kernels = report.entries.iter().filter(shown).flat_map(Entry::kernel_refs);
+        let mut copies: Vec<_> = kernels.filter(|one| one.kernel.name.identity() == own.name.identity()).collect();
+        let distance = |Entry { object, is_relocatable_copy, .. }: &Entry| {
+            (object.id != image.object.id, *is_relocatable_copy, object.unit_id != image.object.unit_id)
+        };
+        copies.sort_by_key(|one| (one.entry.dialect().is_none(), &one.entry.target, distance(one.entry)));
+        copies.dedup_by_key(|one| (one.entry.dialect(), &one.entry.target));
+        copies.into_iter().filter_map(|copy| Self::to(report, copy)).collect()
     }
 }
 
@@ -40,8 +58,9 @@ impl Disassembly {
         let name = quoted(kernel.name.stored())?;
         let image = quoted(&format!("{}/{}", Self::FOLDER, file_name(entry, &[])))?;
         let command = match entry.object.kind {
+            _ if Language::of(report, entry).is_some() => return None,
             ObjectKind::Cubin => format!("cuobjdump -sass --function={name} {image}"),
-            ObjectKind::Amdgpu if entry.is_machine_code() && Language::of(report, entry).is_none() => {
+            ObjectKind::Amdgpu if entry.is_machine_code() => {
                 format!("llvm-objdump -d --disassemble-symbols={name} {image}")
             }
             _ => return None,

@@ -70,7 +70,7 @@ impl Skimmed {
     }
 }
 
-/// Machine code has instructions, and labels where subroutines start.
+/// Machine code has instructions, and may have labels.
 #[derive(Debug, Clone, Copy)]
 pub enum Item<'a> {
     Instruction(&'a Instruction<'a>),

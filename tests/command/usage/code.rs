@@ -35,10 +35,10 @@ fn code_prints_every_match_and_device_functions() {
 }
 
 #[test]
-fn nvidia_machine_code_gets_the_vendors_command() {
-    let run = Input::sample("nvidia/kernels_sm80_abi7.cubin").run("code --name saxpy");
+fn machine_code_before_sm_70_gets_the_vendors_command() {
+    let run = Input::sample("nvidia/kernels_lz4.fatbin").run("code --name saxpy --target sm_60");
     assert_eq!(run.stdout, "");
-    assert_mentions(run.stderr, &["fatlens extract ./kernels_sm80_abi7.cubin --object", "cuobjdump -sass --function="]);
+    assert_mentions(run.stderr, &["fatlens extract ./kernels_lz4.fatbin --object", "cuobjdump -sass --function="]);
 }
 
 #[test]
@@ -69,14 +69,14 @@ fn a_suggested_command_passes_names_to_a_shell_as_words() {
     let name = "k'; echo ran; \"$(echo ran)\" `echo ran` \\ !x *";
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("-f; echo ran.cubin");
-    std::fs::write(&file, Cubin { name: name.into(), ..Cubin::default() }.bytes()).unwrap();
+    std::fs::write(&file, Cubin { name: name.into(), architecture: 61, ..Cubin::default() }.bytes()).unwrap();
     let advice = Input::at(&file).run("code --name k*").stderr;
     let commands: Vec<&str> = advice.lines().filter(|line| line.starts_with("  ")).collect();
     let script =
         format!("fatlens() {{ printf '%s\\n' \"$@\"; }}; cuobjdump() {{ fatlens \"$@\"; }}\n{}", commands.join("\n"));
     let words = Run::of(std::process::Command::new("sh").args(["-c", &script])).text();
     let expected = format!(
-        "extract\n./-f; echo ran.cubin\n--object\n0.0\n--out\nimages\n-sass\n--function={name}\nimages/0.0.sm_90.cubin\n"
+        "extract\n./-f; echo ran.cubin\n--object\n0.0\n--out\nimages\n-sass\n--function={name}\nimages/0.0.sm_61.cubin\n"
     );
     assert_eq!(words, expected);
 }

@@ -262,6 +262,8 @@ async fn operations_instructions_occupancy_and_descriptors_are_pages_of_the_comm
             json!({"block": 96, "filters": {"targets": ["sm_80"]}}),
         ),
         ("disassemble_gpu_code", "amd/libtwo.so", "disasm", json!({})),
+        ("disassemble_gpu_code", "nvidia/kernels.o", "disasm", json!({})),
+        ("list_gpu_operations", "nvidia/kernels.o", "ops --sass", json!({"filters": {"kinds": ["cubin"]}})),
         ("decode_amdgpu_descriptors", "amd/libtwo.so", "descriptor", json!({})),
     ] {
         let input = Input::sample(sample);

@@ -12,6 +12,7 @@ mod errors;
 mod inputs;
 mod mcp;
 mod occupancy;
+mod sass;
 mod size;
 mod terminal;
 mod verdicts;

@@ -33,6 +33,8 @@ pub fn write(shell: &Shell) -> Result<()> {
     seeds.add("assembly", &seeds.sample("amd/src/hand.s")?)?;
     // The first byte chooses gfx950, which has all of gfx942's instructions.
     seeds.add("amdgpu", &[vec![6], seeds.sample("amd/hand-gfx942.co")?].concat())?;
+    // The first byte chooses sm_90. The sample's code lies on the boundaries of words.
+    seeds.add("sass", &[vec![3], seeds.sample("nvidia/kernels_sm90_abi8.cubin")?].concat())?;
     let mut ascend = seeds.sample("amd/hand-gfx942.co")?;
     ascend[18..20].copy_from_slice(&0x1029u16.to_le_bytes());
     seeds.add("code_object", &ascend)?;

@@ -8,6 +8,7 @@ use crate::code::{
     FunctionId, MixRow, OperationFilter, Operations, OutlineEntry, RegisterRef, RegisterUses, SourceLine, Trace,
 };
 use crate::query::{Question, Subject};
+use crate::view::CodeLink;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Function {
@@ -19,6 +20,8 @@ pub struct Function {
 pub struct FunctionDetail {
     pub entry: OutlineEntry,
     pub mix: Vec<MixRow>,
+    /// For a kernel: itself, and its code for other targets or in another language.
+    pub copies: Vec<CodeLink>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -59,9 +62,13 @@ impl Question for Function {
     type Answer<'a> = Option<FunctionDetail>;
 
     fn answer(self, file: Subject<'_>) -> Result<Option<FunctionDetail>, Error> {
-        let module = open(file, &self.module)?;
-        let entry = module.functions.get(self.function.0).cloned();
-        Ok(entry.map(|entry| FunctionDetail { entry, mix: module.listing.mix(self.function) }))
+        let (report, module) = (file.report, open(file, &self.module)?);
+        let entry = module.functions.get(self.function.0).cloned().zip(report.entry(&self.module));
+        Ok(entry.map(|(entry, image)| FunctionDetail {
+            mix: module.listing.mix(self.function),
+            copies: CodeLink::to_copies(report, image, &entry.name),
+            entry,
+        }))
     }
 }
 

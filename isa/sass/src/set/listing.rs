@@ -77,10 +77,12 @@ impl Disassembler for MachineCode {
     }
 }
 
-/// `@!UP0` and a space.
-fn guard_size(Guard { predicate, is_negated }: Guard) -> usize {
-    let is_uniform = matches!(predicate, Value::Register(file, _) | Value::Hardwired(file) if file != File::Predicate);
-    4 + usize::from(is_negated) + usize::from(is_uniform)
+/// Of `@!P0` and a space. A uniform guard stands where the mnemonic would.
+fn guard_size(guard: Guard) -> usize {
+    match guard.predicate {
+        Value::Register(File::Predicate, _) | Value::Hardwired(File::Predicate) => 4 + usize::from(guard.is_negated),
+        _ => 0,
+    }
 }
 
 /// The subroutine that a call leads to, or all that an indirect branch may.

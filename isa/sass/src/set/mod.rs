@@ -6,6 +6,7 @@ mod listing;
 mod names;
 mod schedule;
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -44,6 +45,19 @@ impl Line<'_> {
     /// The address of another offset in its section.
     fn beside(&self, offset: u32) -> u64 {
         self.address >> 32 << 32 | u64::from(offset)
+    }
+
+    /// Whether it goes where a register says. An address that it names is then only the base of that.
+    fn is_indirect(&self, flow: Flow) -> bool {
+        // With a test of their own, these are branches.
+        let is_tested = || self.decoded.is_some_and(|one| matches!(one.mnemonic(), "RET" | "BRX" | "BRXU"));
+        matches!(flow, Flow::Return | Flow::IndirectJump | Flow::IndirectCall) || flow == Flow::Branch && is_tested()
+    }
+
+    /// A later place that it names without going there, as `BSSY` does. That gets a label too.
+    fn mention(&self, flow: Flow) -> Option<u64> {
+        let offset = u32::try_from(self.decoded.filter(|_| flow == Flow::Next)?.target()?).ok()?;
+        (offset > self.offset()).then(|| self.beside(offset))
     }
 }
 
@@ -104,7 +118,7 @@ impl MachineCode {
         let section = self.section(line.address);
         let near = || u32::try_from(line.decoded?.target()?).ok();
         match (flow, section.relocation(line.offset())) {
-            (Flow::IndirectJump, _) => {
+            _ if line.is_indirect(flow) => {
                 targets.extend(section.indirect_targets(line.offset()).iter().map(|&offset| line.beside(offset)));
             }
             (Flow::Call | Flow::Jump | Flow::Branch, Some(relocation)) => {
@@ -113,8 +127,9 @@ impl MachineCode {
             }
             (Flow::Call | Flow::Jump | Flow::Branch, None) if let Some(offset) = near() => {
                 targets.push(line.beside(offset));
-                // ptxas leaves a long loop by a call that never returns, to a place that is no function.
-                if flow == Flow::Call && offset != 0 && section.subroutine(offset).is_none() {
+                // ptxas leaves a long loop by a guarded call that never returns, to a place that is no function.
+                let is_guarded = line.decoded.is_some_and(|decoded| decoded.guard().is_some());
+                if flow == Flow::Call && is_guarded && offset != 0 && section.subroutine(offset).is_none() {
                     return Flow::Jump;
                 }
             }
@@ -127,9 +142,9 @@ impl MachineCode {
 impl InstructionSet for MachineCode {
     fn open(&self, function: Code<'_>, visit: &mut dyn FnMut(Item<'_>)) {
         let (section, mut meaning) = (self.section(function.address), Meaning::default());
-        let (mut operands, mut targets) = (Vec::new(), Vec::new());
+        let (mut operands, mut targets, mut mentioned) = (Vec::new(), Vec::new(), BTreeSet::new());
         for line in self.lines(function) {
-            if section.subroutine(line.offset()).is_some() {
+            if mentioned.remove(&line.address) || section.subroutine(line.offset()).is_some() {
                 visit(Item::Label { address: line.address });
             }
             let Some(decoded) = &line.decoded else {
@@ -139,12 +154,11 @@ impl InstructionSet for MachineCode {
             meaning.read(decoded, self.target);
             targets.clear();
             let flow = self.route(&line, meaning.flow(), &mut targets);
-            // An indirect transfer names the base of its register's value, and not where it leads.
-            let is_base = matches!(flow, Flow::Return | Flow::IndirectJump | Flow::IndirectCall);
-            let is_relocated = section.relocation(line.offset()).is_some();
+            mentioned.extend(line.mention(flow));
+            let is_place = !line.is_indirect(flow) && section.relocation(line.offset()).is_none();
             let placed = |operand: &Operand| match operand.value {
                 Value::Target(offset) => match u32::try_from(offset) {
-                    Ok(offset) if !is_base && !is_relocated => Value::Target(line.beside(offset)),
+                    Ok(offset) if is_place => Value::Target(line.beside(offset)),
                     _ => Value::Integer(offset.cast_signed()),
                 },
                 value => value,
@@ -173,6 +187,7 @@ impl InstructionSet for MachineCode {
             if flow != Flow::Next && !self.route(&line, flow, &mut found.jump_targets).ends_block() {
                 found.jump_targets.truncate(before);
             }
+            found.jump_targets.extend(line.mention(flow));
         }
         found
     }

@@ -1,4 +1,4 @@
-//! For a compiled kernel: the commands that disassemble it.
+//! For a compiled kernel that cannot be shown: the commands that disassemble it.
 
 use fatlens_core::frontend::query::detail::Kernel;
 use fatlens_core::frontend::{self, KernelId};
@@ -20,10 +20,10 @@ pub fn Disassembly(props: &Props) -> Html {
     let commands = kernel.disassembly.as_ref().map(|frontend::Disassembly { file, object, command }| {
         format!("fatlens extract {file} --object {object} --out {}\n{command}", frontend::Disassembly::FOLDER)
     });
-    let text = if kernel.code.is_some() { "Its PTX is below." } else { "The file has no text of it." };
+    let text = if kernel.code.is_empty() { "The file has no text of it." } else { "Its PTX is below." };
     html! {
         <section class="disassembly" aria-label="Machine code">
-            <details open={kernel.code.is_none()}>
+            <details open={kernel.code.is_empty()}>
                 <summary>
                     <a class="mono" href={ViewState::selecting(Tab::Kernels, &kernel.id).href()}>{ &kernel.short_name }</a>
                     { " is machine code" }{ kernel.target.as_ref().map(|target| format!(" for {target}")) }
@@ -33,7 +33,7 @@ pub fn Disassembly(props: &Props) -> Html {
                     <pre class="mono" tabindex="0">{ commands.clone() }</pre>
                     <button onclick={move |_| browser::copy(&commands)}>{ "Copy commands" }</button>
                 }
-                if kernel.code.is_none() {
+                if kernel.code.is_empty() {
                     <a class="others" href={ViewState::of(Tab::Code).href()}>{ "See the file's other code" }</a>
                 }
             </details>

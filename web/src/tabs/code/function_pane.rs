@@ -6,9 +6,9 @@ use fatlens_core::frontend::words::{counted, grouped, percent};
 use fatlens_core::frontend::{BlockId, FunctionId, Language, MixRow, Operations};
 use yew::prelude::*;
 
-use super::extension;
 use super::operations::OperationsTable;
 use super::reader::Reader;
+use super::{copies, extension};
 use crate::engine::use_answer;
 use crate::widgets::ExportButton;
 
@@ -31,6 +31,7 @@ pub fn FunctionPane(&Props { ref reader, language, function, block }: &Props) ->
     html! {
         <section id="function" aria-label="The current function">
             <header><h2 title={entry.demangled.clone()}>{ &entry.short_name }</h2></header>
+            { copies::switch(module, &detail.copies) }
             <p class="actions">
                 <button onclick={reader.on(move |reader, _| reader.jump(first_line))}>{ format!("Line {first_line}") }</button>
                 <button onclick={reader.on(move |reader, _| reader.copy(Some(function)))}>{ "Copy function" }</button>

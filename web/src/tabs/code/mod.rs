@@ -1,5 +1,6 @@
 //! The Code tab: the file's modules, beside a viewer for one of them.
 
+mod copies;
 mod disassembly;
 mod function_pane;
 mod keys;
@@ -43,7 +44,9 @@ pub fn CodeTab() -> Html {
         };
     }
     let asked_for = modules.iter().position(|module| Some(&*module.object) == view.selected.as_ref());
-    let shown = asked_for.or_else(|| modules.iter().position(|module| module.kernel_count > 0)).unwrap_or(0);
+    // PTX is the easier to read, and its SASS is a click away.
+    let rank = |&index: &usize| (modules[index].kernel_count == 0, modules[index].language == Language::Sass);
+    let shown = asked_for.or_else(|| (0..modules.len()).min_by_key(rank)).unwrap_or(0);
     let (module, offset) = (modules[shown].clone(), asked_for.and(view.offset));
 
     let rows = modules.len();
@@ -88,7 +91,9 @@ fn module_cells(module: &Module) -> Html {
     html! {
         <>
             <span role="gridcell" class="muted" title={module.source_name.clone()}>{ module.object.to_string() }</span>
-            <span role="gridcell" title={module.target.clone()}>{ module.target.clone() }</span>
+            <span role="gridcell" title={module.target.clone()}>
+                { (module.language == Language::Text(Dialect::Ptx)).then_some("PTX ") }{ module.target.clone() }
+            </span>
             <span role="gridcell" class="number muted">{ counted(module.kernel_count as u64, "kernel") }</span>
             <span role="gridcell" class="number">{ readable_bytes(module.bytes) }</span>
         </>
@@ -98,7 +103,7 @@ fn module_cells(module: &Module) -> Html {
 fn no_text() -> Html {
     html! {
         <Message title="No code to show in this file">
-            <p>{ "This viewer shows PTX, and AMD assembly and machine code. NVIDIA machine code is not disassembled." }</p>
+            <p>{ "This viewer shows PTX, SASS from sm_70 on, and AMD assembly and machine code. A saved report has no machine code." }</p>
             <p><a href={ViewState::of(Tab::Kernels).href()}>{ "Choose a kernel to get the commands that disassemble it" }</a></p>
         </Message>
     }

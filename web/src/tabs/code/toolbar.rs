@@ -15,9 +15,14 @@ use crate::widgets::ExportButton;
 
 pub fn about(reader: &Reader, module: &Module, line_count: Option<usize>) -> Html {
     let kernels = ViewState { object: Some(module.object.clone()), ..ViewState::of(Tab::Kernels) };
+    let kind = match module.language {
+        Language::Text(Dialect::Ptx) => "ptx",
+        Language::Sass => "cubin",
+        _ => "amdgpu",
+    };
     html! {
         <div class="toolbar about">
-            <strong class="kind" data-kind={if module.language == Language::Text(Dialect::Ptx) { "ptx" } else { "amdgpu" }}>
+            <strong class="kind" data-kind={kind}>
                 { format!("{} module {}", title(module.language), module.object) }
             </strong>
             for fact in [&module.target, &module.source_name].into_iter().flatten() { <span>{ fact }</span> }

@@ -9,7 +9,7 @@ use super::function_pane::FunctionPane;
 use super::line::Line;
 use super::outline::OutlineList;
 use super::reader::use_reader;
-use super::{keys, pick_pane, title, toolbar};
+use super::{extension, keys, pick_pane, title, toolbar};
 use crate::browser;
 use crate::engine::use_answer;
 use crate::widgets::{Message, VirtualList};
@@ -84,7 +84,8 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
     html! {
         <>
             <OutlineList reader={reader.clone()} current={current.as_ref().and_then(|row| row.function)} />
-            <div class={classes!("viewer", reading.shows_bytes.then_some("shows-bytes"))} style={format!("--digits:{digits}")}>
+            <div class={classes!("viewer", extension(module.language), reading.shows_bytes.then_some("shows-bytes"))}
+                style={format!("--digits:{digits}")}>
                 { toolbar::about(&reader, module, line_count) }
                 { toolbar::navigation(&reader, module.language) }
                 for note in notes { <p class="banner">{ note }</p> }

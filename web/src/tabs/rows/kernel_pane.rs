@@ -2,7 +2,7 @@
 
 use fatlens_core::frontend::query::detail::Kernel;
 use fatlens_core::frontend::query::export::Export;
-use fatlens_core::frontend::{Cell, KernelDetail, KernelId, ObjectKind, ParameterRow};
+use fatlens_core::frontend::{Cell, CodeLink, Dialect, KernelDetail, KernelId, Language, ParameterRow};
 use yew::prelude::*;
 
 use super::descriptor;
@@ -37,10 +37,11 @@ pub fn KernelPane(props: &Props) -> Html {
                 <span class="spacer" />
                 { copy_button("Copy name", kernel.name.clone()) }
                 <ExportButton label="Download image" export={Export::Decoded(kernel.object_id.clone())} />
+                for ptx in kernel.code.iter().skip(1) {
+                    <a class="button" href={view_of(kernel, Some(ptx)).href()}>{ code_label(Some(ptx)) }</a>
+                }
                 if let Some(code) = code_link(kernel) {
-                    <a class="button primary" href={code.href()}>
-                        { code_label(kernel) }
-                    </a>
+                    <a class="button primary" href={code.href()}>{ code_label(kernel.code.first()) }</a>
                 }
             </p>
             { limitations(&kernel.limitations) }
@@ -60,20 +61,25 @@ pub fn KernelPane(props: &Props) -> Html {
 }
 
 pub fn code_link(kernel: &KernelDetail) -> Option<ViewState> {
-    let view = ViewState {
-        kernel: kernel.disassembly.as_ref().map(|_| kernel.id.clone()),
-        selected: kernel.code.as_ref().map(|text| text.object.0.clone()),
-        offset: kernel.code.as_ref().map(|text| text.offset),
-        ..ViewState::of(Tab::Code)
-    };
-    (view.kernel.is_some() || view.selected.is_some()).then_some(view)
+    Some(view_of(kernel, kernel.code.first())).filter(|view| view.kernel.is_some() || view.selected.is_some())
 }
 
-fn code_label(kernel: &KernelDetail) -> String {
-    match &kernel.code {
+fn view_of(kernel: &KernelDetail, code: Option<&CodeLink>) -> ViewState {
+    ViewState {
+        kernel: kernel.disassembly.as_ref().map(|_| kernel.id.clone()),
+        selected: code.map(|code| code.object.0.clone()),
+        offset: code.map(|code| code.offset),
+        ..ViewState::of(Tab::Code)
+    }
+}
+
+fn code_label(code: Option<&CodeLink>) -> String {
+    match code.map(|code| (code.language, &code.target)) {
         None => "How to disassemble".into(),
-        Some(_) if kernel.kind == ObjectKind::Amdgpu => "Open code".into(),
-        Some(text) => text.target.as_ref().map_or_else(|| "Open PTX".into(), |target| format!("Open PTX ({target})")),
+        Some((Language::Text(Dialect::Ptx), Some(target))) => format!("Open PTX ({target})"),
+        Some((Language::Text(Dialect::Ptx), None)) => "Open PTX".into(),
+        Some((Language::Sass, _)) => "Open SASS".into(),
+        Some(_) => "Open code".into(),
     }
 }
 
