@@ -16,6 +16,7 @@ mod hole;
 pub mod meaning;
 mod set;
 mod table;
+mod text;
 mod value;
 mod word;
 

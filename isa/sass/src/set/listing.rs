@@ -8,11 +8,12 @@ use fatlens_isa::{Code, Counts, Disassembler, Row};
 use super::cubin::Section;
 use super::names::ConstantRead;
 use super::{Line, MachineCode, schedule};
-use crate::{File, Guard, Value, Word};
+use crate::text::{append, append_hex, hex};
+use crate::{Decoded, File, Guard, Value, Word};
 
 const INDENT: &[u8] = b"        /*";
-/// A guard stands at the right end of it.
-const GUARD_WIDTH: usize = 19;
+/// A guard stands at the right end of the spaces.
+const BEFORE_MNEMONIC: &[u8; 21] = b"*/                   ";
 /// From the mnemonic to the bytes.
 const TEXT_WIDTH: usize = 56;
 /// The numbers that have a space after them even at the end.
@@ -28,17 +29,17 @@ impl Disassembler for MachineCode {
             counts.count(line.decoded.is_some());
             text.extend_from_slice(INDENT);
             write_address(line.offset(), text);
-            text.extend_from_slice(b"*/");
-            let mnemonic = text.len() + GUARD_WIDTH;
-            text.resize(mnemonic - line.decoded.and_then(|decoded| decoded.guard()).map_or(0, guard_size), b' ');
-            let start = text.len();
+            let mnemonic = text.len() + BEFORE_MNEMONIC.len();
+            let guard = line.decoded.as_ref().and_then(Decoded::guard).map_or(0, guard_size);
+            append(BEFORE_MNEMONIC, BEFORE_MNEMONIC.len() - guard, text);
             self.write(&line, text);
-            let (read, schedule) = (ConstantRead::find(&text[start..]), line.word.map(Word::schedule));
-            text.extend(SPACED.iter().any(|&number| text.ends_with(number)).then_some(b' '));
+            let (read, schedule) = (ConstantRead::find(&text[mnemonic..]), line.word.map(Word::schedule));
+            if SPACED.iter().any(|&number| text.last_chunk() == Some(number)) {
+                text.push(b' ');
+            }
             // The vendor's space stands before the schedule, which it does not print.
-            text.extend(schedule.is_none_or(|schedule| !schedule::is_empty(schedule)).then_some(b' '));
-            text.push(b';');
-            text.resize((mnemonic + TEXT_WIDTH).max(text.len() + 1), b' ');
+            text.extend_from_slice(if schedule.is_some_and(schedule::is_empty) { b"; " } else { b" ;" });
+            append(&[b' '; TEXT_WIDTH], (mnemonic + TEXT_WIDTH).saturating_sub(text.len()).max(1), text);
             text.extend_from_slice(b"/* ");
             write_bytes(line.bytes, text);
             text.extend_from_slice(b" */");
@@ -88,7 +89,7 @@ fn guard_size(guard: Guard) -> usize {
 /// The subroutine that a call leads to, or all that an indirect branch may.
 #[inline]
 fn write_targets(section: &Section, line: &Line<'_>, text: &mut Vec<u8>) {
-    let call = line.decoded.filter(|decoded| decoded.mnemonic() == "CALL");
+    let call = line.decoded.as_ref().filter(|one| !section.subroutines.is_empty() && one.mnemonic() == "CALL");
     if let Some(callee) = call.and_then(|call| section.subroutine(call.target()?.try_into().ok()?)) {
         text.extend_from_slice(b"; ");
         text.extend_from_slice(callee.name.as_bytes());
@@ -99,41 +100,21 @@ fn write_targets(section: &Section, line: &Line<'_>, text: &mut Vec<u8>) {
     }
 }
 
-/// Its sixteen hex digits.
-#[inline]
-fn hex(number: u64) -> [u8; 16] {
-    let eight = |half: u32| {
-        let spread = (u64::from(half) << 16 | u64::from(half)) & 0x0000_ffff_0000_ffff;
-        let spread = (spread << 8 | spread) & 0x00ff_00ff_00ff_00ff;
-        let digits = (spread << 4 | spread) & 0x0f0f_0f0f_0f0f_0f0f;
-        let letters = (digits + 0x0606_0606_0606_0606) >> 4 & 0x0101_0101_0101_0101;
-        u128::from(digits + 0x3030_3030_3030_3030 + letters * u64::from(b'a' - b'9' - 1))
-    };
-    (eight((number >> 32) as u32) << 64 | eight(number as u32)).to_be_bytes()
-}
-
 #[inline]
 pub(super) fn write_address(offset: u32, text: &mut Vec<u8>) {
-    let digits = hex(offset.into());
-    match offset {
-        ..0x1_0000 => text.extend_from_slice(&digits[12..]),
-        _ => text.extend_from_slice(&digits[8 + offset.leading_zeros() as usize / 4..]),
-    }
+    append_hex(offset, 4, text);
 }
 
 /// The low half of a word, and then the high one.
 #[inline]
 pub(super) fn write_bytes(bytes: &[u8], text: &mut Vec<u8>) {
-    let (halves, rest) = bytes.as_chunks();
-    for &half in halves {
+    let Ok(word) = bytes.try_into().map(u128::from_le_bytes) else {
         text.extend_from_slice(b"0x");
-        text.extend_from_slice(&hex(u64::from_le_bytes(half)));
-        text.push(b' ');
+        return bytes.iter().rev().for_each(|&byte| append_hex(byte.into(), 2, text));
+    };
+    let mut halves = *b"0x0000000000000000 0x0000000000000000";
+    for (place, first_bit) in [(2, 32), (10, 0), (21, 96), (29, 64)] {
+        halves[place..place + 8].copy_from_slice(&hex((word >> first_bit) as u32));
     }
-    if rest.is_empty() {
-        text.pop_if(|last| *last == b' ');
-    } else {
-        text.extend_from_slice(b"0x");
-        rest.iter().rev().for_each(|&byte| text.extend_from_slice(&hex(byte.into())[14..]));
-    }
+    text.extend_from_slice(&halves);
 }

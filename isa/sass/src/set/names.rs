@@ -96,7 +96,7 @@ impl MachineCode {
     }
 }
 
-pub fn write_decimal(number: u64, text: &mut Vec<u8>) {
+fn write_decimal(number: u64, text: &mut Vec<u8>) {
     if number >= 10 {
         write_decimal(number / 10, text);
     }

@@ -4,8 +4,8 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::names::write_decimal;
 use crate::Schedule;
+use crate::text::{append, append_decimal};
 
 fn awaited(schedule: Schedule) -> impl Iterator<Item = u8> {
     (0..6).filter(move |barrier| schedule.awaited >> barrier & 1 == 1)
@@ -20,15 +20,11 @@ pub fn is_empty(schedule: Schedule) -> bool {
 #[inline]
 pub fn write(schedule: Schedule, text: &mut Vec<u8>) {
     text.extend_from_slice(b"stall=");
-    write_decimal(schedule.stall.into(), text);
-    if schedule.yields {
-        text.extend_from_slice(b" yield");
-    }
-    for (name, barrier) in [(b" wr=", schedule.write_barrier), (b" rd=", schedule.read_barrier)] {
-        if let Some(barrier) = barrier {
-            text.extend_from_slice(name);
-            text.push(b'0' + barrier);
-        }
+    append_decimal(schedule.stall, text);
+    append(b" yield", 6 * usize::from(schedule.yields), text);
+    for (mut named, barrier) in [(*b" wr=0", schedule.write_barrier), (*b" rd=0", schedule.read_barrier)] {
+        named[4] += barrier.unwrap_or(0);
+        append(&named, 5 * usize::from(barrier.is_some()), text);
     }
     if schedule.awaited != 0 {
         text.extend_from_slice(b" wait=");
