@@ -9,6 +9,7 @@ mod listings;
 mod machine_code;
 mod pack;
 mod packages;
+mod sass;
 mod scanning;
 mod support;
 mod tables;

@@ -44,9 +44,9 @@ impl Machine {
 }
 
 /// To measure them, every instruction would have to be spelled.
-pub fn columns(body: &Body) -> Columns {
+pub fn columns(set: &dyn InstructionSet, body: &Body) -> Columns {
     let has_guards = body.instructions().any(|(_, instruction)| instruction.guard.is_some());
-    Columns { guard: if has_guards { GUARD_COLUMN } else { 0 }, opcode: Columns::WIDEST }
+    Columns { guard: if has_guards { GUARD_COLUMN } else { 0 }, opcode: set.opcode_width().unwrap_or(Columns::WIDEST) }
 }
 
 /// Adds the lines of the instructions and labels of `code`, whose bytes are at `start` in the listing. Gives the

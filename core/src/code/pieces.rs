@@ -48,7 +48,7 @@ impl Columns {
 
     /// Where most instructions have ended, and a comment starts.
     pub fn comment(self) -> usize {
-        self.before_opcode() + self.opcode + 36
+        self.before_opcode() + self.opcode + 30
     }
 
     pub fn before_opcode(self) -> usize {
@@ -68,7 +68,7 @@ impl Listing {
     pub(super) fn columns(&self, body: &Body) -> Columns {
         *body.columns.get_or_init(|| match self.form {
             Form::Text(_) => text::columns(body),
-            Form::Machine(_) => machine::columns(body),
+            Form::Machine(_) => machine::columns(&*self.set, body),
         })
     }
 

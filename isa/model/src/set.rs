@@ -34,6 +34,11 @@ pub trait InstructionSet: Send + Sync {
         None
     }
 
+    /// How many columns most of its opcodes fit in, if they are short.
+    fn opcode_width(&self) -> Option<usize> {
+        None
+    }
+
     /// One line on what it does.
     fn explain(&self, instruction: &Instruction<'_>) -> String;
 

@@ -11,7 +11,10 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use fatlens_isa::{Code, Flow, Instruction, InstructionSet, Item, Operand, Part, Remark, Skimmed, Value};
+use fatlens_isa::{
+    Access, Code, Flow, Instruction, InstructionSet, Item, Operand, Part, Register, RegisterFile, RegisterUse, Remark,
+    Skimmed, Value,
+};
 
 use self::cubin::{Cubin, Relocation, Section};
 use self::listing::{write_address, write_bytes};
@@ -52,6 +55,13 @@ impl Line<'_> {
         // With a test of their own, these are branches.
         let is_tested = || self.decoded.is_some_and(|one| matches!(one.mnemonic(), "RET" | "BRX" | "BRXU"));
         matches!(flow, Flow::Return | Flow::IndirectJump | Flow::IndirectCall) || flow == Flow::Branch && is_tested()
+    }
+
+    /// The one that it reads, such as `SR_TID.X`.
+    fn special_register(&self) -> Option<RegisterUse> {
+        let decoded = self.decoded.filter(|one| matches!(one.mnemonic(), "S2R" | "S2UR" | "CS2R" | "CS2UR"))?;
+        let file = RegisterFile::Special(decoded.word.field(72, 8) as u32);
+        Some(RegisterUse { register: Register::new(file, 0, 1), access: Access::Read })
     }
 
     /// A later place that it names without going there, as `BSSY` does. That gets a label too.
@@ -161,6 +171,7 @@ impl InstructionSet for MachineCode {
                     Ok(offset) if is_place => Value::Target(line.beside(offset)),
                     _ => Value::Integer(offset.cast_signed()),
                 },
+                Value::Symbol => line.special_register().map_or(Value::Symbol, Value::Register),
                 value => value,
             };
             operands.clear();
@@ -225,6 +236,10 @@ impl InstructionSet for MachineCode {
 
     fn label(&self, address: u64) -> Option<&str> {
         self.section(address).subroutine(address as u32).map(|subroutine| &*subroutine.name)
+    }
+
+    fn opcode_width(&self) -> Option<usize> {
+        Some(16)
     }
 
     fn explain(&self, instruction: &Instruction<'_>) -> String {
