@@ -128,8 +128,13 @@ impl<'a> Decoded<'a> {
 
     /// Appends the text.
     pub fn write_to(&self, text: &mut String) {
-        text.push_str(self.mnemonics.first);
         let mut line = Line::new();
+        self.write(&mut line);
+        text.push_str(line.as_str());
+    }
+
+    pub(crate) fn write(&self, line: &mut Line) {
+        line.text(self.mnemonics.first);
         for (item, index) in self.printed() {
             match item.role {
                 Role::First | Role::Modifier => line.byte(b' '),
@@ -137,9 +142,8 @@ impl<'a> Decoded<'a> {
                 Role::Second => line.text(item.role.separator()).text(self.mnemonics.second),
                 role => line.text(role.separator()),
             };
-            self.write_item(item, index, &mut line);
+            self.write_item(item, index, line);
         }
-        text.push_str(line.as_str());
     }
 
     /// Each item that has a text, with the number of operands before it.

@@ -75,22 +75,37 @@ impl Decoder {
 
     /// The instruction at the start of `bytes`. `None` if it is cut short, or cannot be printed exactly as LLVM does.
     pub fn decode(&self, bytes: &[u8]) -> Option<Decoded<'_>> {
+        let mut room = None;
+        self.decode_in(bytes, &mut room);
+        room
+    }
+
+    /// The same in the caller's `room`, as moving an instruction takes about as long as decoding it.
+    pub(crate) fn decode_in<'a>(&'a self, bytes: &[u8], room: &mut Option<Decoded<'a>>) {
         let word = word(bytes);
-        let opcodes = self.opcodes[PREFIX.of(word) as usize]?;
-        let slot = &self.slots[usize::from(opcodes.first_slot) + opcodes.field.of(word) as usize];
-        for form in &self.forms[slot.start.into()..slot.end.into()] {
+        for form in self.forms_of(word) {
             let shape = &self.shapes[form.shape];
             if shape.has_fixed_bits(word) {
-                let mut decoded = Decoded::new(word, shape, &form.mnemonics);
-                if decoded.read_operands().is_some() {
-                    return if decoded.size() <= bytes.len() { Some(decoded) } else { None };
+                let decoded = room.insert(Decoded::new(word, shape, &form.mnemonics));
+                match decoded.read_operands() {
+                    Some(()) if decoded.size() <= bytes.len() => return,
+                    Some(()) => break,
+                    None => {}
                 }
             }
             if shape.is_pair_with_second_of(word) {
                 break;
             }
         }
-        None
+        *room = None;
+    }
+
+    /// Those with the opcode of `word`, in the order to try them.
+    #[inline]
+    fn forms_of(&self, word: u128) -> &[Form] {
+        let Some(opcodes) = self.opcodes[PREFIX.of(word) as usize] else { return &[] };
+        let slot = &self.slots[usize::from(opcodes.first_slot) + opcodes.field.of(word) as usize];
+        &self.forms[slot.start.into()..slot.end.into()]
     }
 
     /// How far to step over an instruction that is not known: the length of its encoding, or else 4.

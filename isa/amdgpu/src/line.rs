@@ -3,6 +3,9 @@
 /// More than the longest instruction needs, and a power of two, so that indexing needs no check.
 const CAPACITY: usize = 512;
 
+/// Room past the capacity, so that a short text can be written with a longer, fixed length.
+const SLACK: usize = 64;
+
 /// UTF-8 is checked this many bytes at a time, but only where they are aligned and whole.
 const BLOCK: usize = 16;
 
@@ -23,14 +26,14 @@ static DIGITS: [[u8; 4]; 256] = {
 
 #[repr(C, align(16))]
 pub(crate) struct Line {
-    bytes: [u8; CAPACITY + BLOCK],
+    bytes: [u8; CAPACITY + SLACK],
     length: usize,
 }
 
 impl Line {
     #[inline]
     pub fn new() -> Self {
-        Self { bytes: [0; CAPACITY + BLOCK], length: 0 }
+        Self { bytes: [0; CAPACITY + SLACK], length: 0 }
     }
 
     pub fn clear(&mut self) {
@@ -41,6 +44,11 @@ impl Line {
     pub fn as_str(&self) -> &str {
         let blocks = self.bytes.get(..self.length.next_multiple_of(BLOCK));
         blocks.and_then(|bytes| str::from_utf8(bytes).ok()?.get(..self.length)).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn as_bytes(&self) -> &[u8] {
+        self.bytes.get(..self.length).unwrap_or_default()
     }
 
     #[inline]
@@ -86,6 +94,28 @@ impl Line {
         for digit in (0..=(value | 1).ilog2() / 4).rev() {
             self.byte(b"0123456789abcdef"[(value >> (4 * digit)) as usize & 15]);
         }
+        self
+    }
+
+    /// The last `count` of eight hex digits, in capitals. All are worked out at once, a byte each.
+    #[inline]
+    pub fn capital_hex(&mut self, value: u32, count: usize) -> &mut Self {
+        const ONES: u64 = u64::from_ne_bytes([1; 8]);
+        let halves = u64::from(value >> 16) << 32 | u64::from(value & 0xffff);
+        let bytes = (halves << 8 | halves) & 0x00ff_00ff_00ff_00ff;
+        let digits = (bytes << 4 | bytes) & (15 * ONES);
+        let letters = (digits + 6 * ONES) >> 4 & ONES;
+        let text = digits + u64::from(b'0') * ONES + u64::from(b'A' - b'9' - 1) * letters;
+        self.bytes[self.length % CAPACITY..][..8].copy_from_slice(&(text << (64 - 8 * count)).to_be_bytes());
+        self.length += count;
+        self
+    }
+
+    /// At most 64. Writing always that many needs no branch.
+    #[inline]
+    pub fn spaces(&mut self, count: usize) -> &mut Self {
+        self.bytes[self.length % CAPACITY..][..SLACK].fill(b' ');
+        self.length += count;
         self
     }
 

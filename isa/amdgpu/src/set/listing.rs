@@ -7,38 +7,49 @@ use core::ops::Range;
 use fatlens_isa::{Code, Counts, Disassembler, Row};
 
 use super::MachineCode;
+use crate::line::Line;
 
-/// After the tab.
-const COMMENT_COLUMN: usize = 59;
+/// The tab counts as one.
+const COMMENT_COLUMN: usize = 60;
+/// A little more than most code needs.
+const TEXT_PER_BYTE: usize = 16;
 
 impl Disassembler for MachineCode {
     fn write_listing(&self, function: Code<'_>, text: &mut Vec<u8>) -> Counts {
-        let (mut counts, mut line) = (Counts::default(), String::new());
-        for word in self.words(function) {
+        let (mut words, mut counts, mut line) = (self.words(function), Counts::default(), Line::new());
+        text.reserve(TEXT_PER_BYTE * function.bytes.len());
+        while let Some(word) = words.advance() {
             counts.count(word.decoded.is_some());
+            let start = text.len();
             line.clear();
-            line.push('\t');
-            self.write(&word, &mut line);
-            line.extend(core::iter::repeat_n(' ', (1 + COMMENT_COLUMN).saturating_sub(line.len())));
-            line.push_str("// ");
-            write_address(word.address, &mut line);
-            line.push_str(": ");
-            write_bytes(word.bytes, &mut line);
-            line.push('\n');
-            text.extend_from_slice(line.as_bytes());
+            text.push(b'\t');
+            match &word.decoded {
+                Some(decoded) if self.label(word).is_none() => decoded.write(&mut line),
+                // A label may be longer than a line holds.
+                _ => self.spell_word(word, &mut |_, piece| text.extend_from_slice(piece.as_bytes())),
+            }
+            let column = text.len() - start + line.as_bytes().len();
+            write_encoding(word.address, word.bytes, line.spaces(COMMENT_COLUMN.saturating_sub(column)).text("// "));
+            text.extend_from_slice(line.byte(b'\n').as_bytes());
         }
         counts
     }
 
     fn rows(&self, function: Code<'_>, wanted: Range<usize>, visit: &mut dyn FnMut(Row<'_>)) -> Counts {
-        let (mut counts, [mut address, mut bytes, mut text]) = <(Counts, [String; 3])>::default();
-        for word in self.words(function) {
+        let (mut words, mut counts) = (self.words(function), Counts::default());
+        let (mut address, mut bytes, mut text) = (Line::new(), Line::new(), String::new());
+        while let Some(word) = words.advance() {
             if wanted.contains(&counts.total) {
-                [&mut address, &mut bytes, &mut text].into_iter().for_each(String::clear);
+                address.clear();
+                bytes.clear();
+                text.clear();
                 write_address(word.address, &mut address);
                 write_bytes(word.bytes, &mut bytes);
-                self.write(&word, &mut text);
-                visit(Row { address: &address, bytes: &bytes, text: &text });
+                match &word.decoded {
+                    Some(decoded) if self.label(word).is_none() => decoded.write_to(&mut text),
+                    _ => self.spell_word(word, &mut |_, piece| text.push_str(piece)),
+                }
+                visit(Row { address: address.as_str(), bytes: bytes.as_str(), text: &text });
             }
             counts.count(word.decoded.is_some());
         }
@@ -46,19 +57,29 @@ impl Disassembler for MachineCode {
     }
 }
 
-fn digit(value: u8) -> char {
-    char::from(b"0123456789ABCDEF"[usize::from(value & 15)])
+#[inline]
+pub(super) fn write_encoding(address: u64, bytes: &[u8], line: &mut Line) {
+    write_address(address, line);
+    write_bytes(bytes, line.text(": "));
 }
 
-pub(super) fn write_address(address: u64, text: &mut String) {
-    let digits = (16 - address.leading_zeros() / 4).max(12);
-    text.extend((0..digits).rev().map(|place| digit((address >> (4 * place)) as u8)));
+/// In twelve digits or more.
+#[inline]
+fn write_address(address: u64, line: &mut Line) {
+    let high = (address >> 32) as u32;
+    line.capital_hex(high, (8 - high.leading_zeros() as usize / 4).max(4)).capital_hex(address as u32, 8);
 }
 
-/// As words of eight hex digits.
-pub(super) fn write_bytes(bytes: &[u8], text: &mut String) {
+/// As words of eight digits. The last may be cut short.
+#[inline]
+pub(super) fn write_bytes(bytes: &[u8], line: &mut Line) {
     for (index, word) in bytes.chunks(4).enumerate() {
-        text.extend((index > 0).then_some(' '));
-        word.iter().rev().for_each(|&byte| text.extend([digit(byte >> 4), digit(byte)]));
+        if index > 0 {
+            line.byte(b' ');
+        }
+        match word.try_into() {
+            Ok(whole) => line.capital_hex(u32::from_le_bytes(whole), 8),
+            Err(_) => line.capital_hex(word.iter().rfold(0, |bits, &byte| bits << 8 | u32::from(byte)), 2 * word.len()),
+        };
     }
 }

@@ -3,6 +3,7 @@
 mod addresses;
 mod listing;
 mod processor;
+mod words;
 
 use alloc::string::String;
 use alloc::sync::Arc;
@@ -12,8 +13,10 @@ use core::ops::Range;
 use fatlens_isa::{Access, Code, Flow, Instruction, InstructionSet, Item, Part, Register, RegisterUse, Skimmed, Value};
 
 use self::addresses::Addresses;
-use self::listing::{write_address, write_bytes};
+use self::listing::{write_bytes, write_encoding};
 pub use self::processor::Processor;
+use self::words::{Word, Words};
+use crate::line::Line;
 use crate::meaning::{self, Meaning, RETURN_ADDRESS, Shape, named_register};
 use crate::{Decoded, Operand, Piece, RegisterFile};
 
@@ -29,14 +32,6 @@ pub struct MachineCode {
     others: Vec<(Range<u64>, Arc<Processor>)>,
     /// In the order of their addresses.
     labels: Vec<(u64, String)>,
-}
-
-/// One word, or a few that belong together.
-struct Word<'a> {
-    address: u64,
-    bytes: &'a [u8],
-    /// `None` if it is not known.
-    decoded: Option<Decoded<'a>>,
 }
 
 struct Meanings<'a>(Vec<Option<(&'a str, Shape, Meaning)>>);
@@ -68,25 +63,8 @@ impl MachineCode {
         next.filter(|(range, _)| range.contains(&address)).map_or(&self.usual, |(_, decoder)| decoder)
     }
 
-    /// All bytes of `function` in turn.
-    fn words<'a>(&'a self, function: Code<'a>) -> impl Iterator<Item = Word<'a>> {
-        let (decoder, mut address, mut rest) = (self.decoder_at(function.address), function.address, function.bytes);
-        core::iter::from_fn(move || {
-            let decoded = Some(rest).filter(|rest| !rest.is_empty()).map(|rest| decoder.decode(rest))?;
-            let size =
-                decoded.as_ref().map_or_else(|| decoder.usual.unknown_size(rest), Decoded::size).clamp(1, rest.len());
-            let word = Word { address, bytes: &rest[..size], decoded };
-            (address, rest) = (address.wrapping_add(size as u64), &rest[size..]);
-            Some(word)
-        })
-    }
-
-    /// Appends the text of `word`.
-    fn write(&self, word: &Word<'_>, text: &mut String) {
-        match &word.decoded {
-            Some(decoded) if self.label(word).is_none() => decoded.write_to(text),
-            _ => self.spell_word(word, &mut |_, piece| text.push_str(piece)),
-        }
+    fn words<'a>(&'a self, function: Code<'a>) -> Words<'a> {
+        Words::new(self.decoder_at(function.address), function)
     }
 
     /// The symbol that a branch leads to.
@@ -97,9 +75,9 @@ impl MachineCode {
 
     fn spell_word(&self, word: &Word<'_>, write: &mut dyn FnMut(Part, &str)) {
         let Some(decoded) = &word.decoded else {
-            let mut bytes = String::new();
+            let mut bytes = Line::new();
             write_bytes(word.bytes, &mut bytes);
-            return [(Part::Opcode, ".unknown"), (Part::Space, " "), (Part::Other, &bytes)]
+            return [(Part::Opcode, ".unknown"), (Part::Space, " "), (Part::Other, bytes.as_str())]
                 .into_iter()
                 .for_each(|(part, text)| write(part, text));
         };
@@ -113,13 +91,6 @@ impl MachineCode {
             Piece::Space => write(Part::Space, text),
             Piece::Other => write(Part::Other, text),
         });
-    }
-}
-
-impl Word<'_> {
-    fn branch_target(&self) -> Option<u64> {
-        let &Operand::Branch(offset) = self.decoded.as_ref()?.operands().last()? else { return None };
-        Some(self.address.wrapping_add(self.bytes.len() as u64).wrapping_add_signed(offset.into()))
     }
 }
 
@@ -150,8 +121,8 @@ fn value(operand: Operand, access: Access, target: Option<u64>) -> Value {
 impl InstructionSet for MachineCode {
     fn open(&self, function: Code<'_>, visit: &mut dyn FnMut(Item<'_>)) {
         let (mut meanings, mut addresses) = (Meanings(alloc::vec![None; MEANINGS_KEPT]), Addresses::default());
-        let (mut operands, mut implied) = (Vec::new(), Vec::new());
-        for word in self.words(function) {
+        let (mut words, mut operands, mut implied) = (self.words(function), Vec::new(), Vec::new());
+        while let Some(word) = words.advance() {
             let Some(decoded) = &word.decoded else {
                 addresses.forget();
                 visit(Item::Instruction(&Instruction::unknown(word.address, word.bytes)));
@@ -205,8 +176,8 @@ impl InstructionSet for MachineCode {
     }
 
     fn skim(&self, function: Code<'_>) -> Skimmed {
-        let (mut found, mut reads_counter) = (Skimmed::default(), false);
-        for word in self.words(function) {
+        let (mut words, mut found, mut reads_counter) = (self.words(function), Skimmed::default(), false);
+        while let Some(word) = words.advance() {
             found.addresses.push(word.address);
             match word.decoded.as_ref().map(Decoded::mnemonic) {
                 None => found.unknown += 1,
@@ -220,7 +191,9 @@ impl InstructionSet for MachineCode {
     }
 
     fn spell(&self, &Instruction { address, bytes, .. }: &Instruction<'_>, write: &mut dyn FnMut(Part, &str)) {
-        self.spell_word(&Word { address, bytes, decoded: self.decoder_at(address).decode(bytes) }, write);
+        if let Some(word) = self.words(Code { address, bytes }).advance() {
+            self.spell_word(word, write);
+        }
     }
 
     fn explain(&self, instruction: &Instruction<'_>) -> String {
@@ -228,10 +201,8 @@ impl InstructionSet for MachineCode {
     }
 
     fn encoding(&self, instruction: &Instruction<'_>) -> String {
-        let mut text = String::new();
-        write_address(instruction.address, &mut text);
-        text.push_str(": ");
-        write_bytes(instruction.bytes, &mut text);
-        text
+        let mut line = Line::new();
+        write_encoding(instruction.address, instruction.bytes, &mut line);
+        line.as_str().into()
     }
 }

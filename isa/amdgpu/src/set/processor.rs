@@ -20,7 +20,10 @@ impl Processor {
     }
 
     #[inline]
-    pub(super) fn decode(&self, bytes: &[u8]) -> Option<Decoded<'_>> {
-        self.usual.decode(bytes).or_else(|| self.true16.as_ref()?.decode(bytes))
+    pub(super) fn decode_in<'a>(&'a self, bytes: &[u8], room: &mut Option<Decoded<'a>>) {
+        self.usual.decode_in(bytes, room);
+        if let (None, Some(true16)) = (&room, &self.true16) {
+            true16.decode_in(bytes, room);
+        }
     }
 }
