@@ -51,12 +51,13 @@ pub struct Props {
 #[component]
 pub fn VirtualList(props: &Props) -> Html {
     let node = use_node_ref();
-    let scroll_top = use_state_eq(|| 0.0);
     let height = use_height(&node);
     let head_rows = usize::from(props.head.is_some());
     let row_height = f64::from(props.row_height);
     let viewport = (height - head_rows as f64 * row_height).max(0.0);
     let geometry = Geometry { rows: props.rows, row_height, viewport };
+    // Not from the top, or rows that nobody sees would be asked for and drawn first.
+    let scroll_top = use_state_eq(|| geometry.start_at(props.start_at));
     let drawn = geometry.drawn_rows(*scroll_top);
 
     let scroll = {
