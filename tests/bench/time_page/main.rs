@@ -25,7 +25,7 @@ async fn main() -> Result<()> {
 
     let (_chromium, client) = Chromium::start(&[]).await?;
     client.update_timeouts(TimeoutConfiguration::new(Some(PATIENCE), None, None)).await?;
-    client.issue_cmd(RunBeforePage([scripts::WAITING, scripts::WATCH_MEMORIES].concat())).await?;
+    client.issue_cmd(RunBeforePage([scripts::WAITING, scripts::WATCH_START, scripts::WATCH_MEMORIES].concat())).await?;
     client.goto(&format!("file://{page}")).await?;
     client.wait().for_element(Locator::Css(".welcome")).await?;
 
@@ -38,6 +38,7 @@ async fn main() -> Result<()> {
         ["code", module] => visit["code"] = run(&client, scripts::OPEN_AND_SCROLL, &[module]).await?,
         _ => bail!("unknown steps: {steps:?}"),
     }
+    visit["startUp"] = run(&client, "return startUp", &[]).await?;
     visit["wasmBytes"] = run(&client, "return wasmBytes()", &[]).await?;
     visit["longestTask"] = run(&client, "await painted(); return longestTask", &[]).await?;
     println!("{visit}");

@@ -14,6 +14,9 @@ pub const WAITING: &str = "
         return (await until(() => read() && read() !== before)) - start;
     };";
 
+/// From the start of the navigation.
+pub const WATCH_START: &str = "const startUp = until(() => find('.welcome'));";
+
 /// Each worker tells its memory's size ahead of its own messages, as decoders are ended once the file is read.
 /// Wasm memories never shrink, so the sum of their last sizes bounds the peak.
 pub const WATCH_MEMORIES: &str = "

@@ -21,6 +21,7 @@ const LONGEST_TASK: Figure = Figure::Time(Duration::from_millis(50));
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Visit {
+    start_up: f64,
     first_rows: f64,
     done: f64,
     wasm_bytes: u64,
@@ -177,5 +178,6 @@ fn library_rows(cublas: &Subject, cublaslt: &Subject) -> Vec<Row> {
         Row::new("… first screen of its largest module", cublaslt.time(|visit| visit.code.first_screen), Target::None),
         Row::new("… slowest jump while scrolling that", cublaslt.time(|visit| visit.code.slowest_scroll), Target::None),
     ];
-    reading(cublas).into_iter().chain(reading(cublaslt)).chain(code).collect()
+    let start_up = Row::new("Page, start-up", cublas.time(|visit| visit.start_up), Target::None);
+    [start_up].into_iter().chain(reading(cublas)).chain(reading(cublaslt)).chain(code).collect()
 }
