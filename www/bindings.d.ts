@@ -8,3 +8,8 @@ declare const wasm_bindgen: {
 
 /** From `base64.js`, which the build puts before them too. */
 declare var fromBase64: (base64: string) => Uint8Array<ArrayBuffer>;
+
+interface Uint8ArrayConstructor {
+  /** Only in browsers from 2025 on. */
+  fromBase64?(base64: string): Uint8Array<ArrayBuffer>;
+}

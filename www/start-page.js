@@ -11,25 +11,34 @@ const scriptUrl = (script) => URL.createObjectURL(new Blob([script], { type: "te
 
 /** @param {string} id An element whose text is a gzipped asset in base64. */
 function gunzip(id) {
-  const packed = new Blob([fromBase64(element(id).textContent)]);
-  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const packed = /** @type {ReadableStream} */ (new Response(fromBase64(element(id).textContent)).body);
+  return new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
-/** @param {HTMLElement} assets Its text is one LZMA stream in base64, of assets with the lengths in `data-sizes`. */
-async function unpack(assets) {
-  const sizes = (assets.dataset.sizes ?? "").split(" ").map(Number);
+/** @param {string} id An element whose text is an LZMA stream in base64, of an asset with the length in `data-size`. */
+async function startUnpacking(id) {
   const [script, module] = await Promise.all([gunzip("unpacker-script"), gunzip("unpacker-wasm")]);
   const unpacker = new Worker(scriptUrl(script));
-  unpacker.postMessage({ module, base64: assets.textContent, size: sizes.reduce((a, b) => a + b) });
-  /** @type {ArrayBuffer} */
-  const all = await new Promise((resolve, reject) => {
+  unpacker.postMessage({ module, base64: element(id).textContent, size: Number(element(id).dataset.size) });
+  /** @type {Promise<ArrayBuffer>} */
+  const bytes = new Promise((resolve, reject) => {
     unpacker.onmessage = (event) => resolve(event.data);
     unpacker.onerror = (event) => reject(new Error(event.message));
   });
-  let end = 0;
-  return sizes.map((size) => new Uint8Array(all, (end += size) - size, size));
+  return { bytes };
 }
 
-const [pageWasm, workerWasm, workerScript, example] = await unpack(element("assets"));
-const [workerModule] = await Promise.all([WebAssembly.compile(workerWasm), wasm_bindgen({ module_or_path: pageWasm })]);
+// LZMA takes longest, so it is begun first, and all else is done beside it.
+const unpacking = await startUnpacking("worker-front");
+const [front, rest, workerScript, example] = await Promise.all([
+  unpacking.bytes,
+  gunzip("worker-rest"),
+  gunzip("worker-script"),
+  gunzip("example"),
+  gunzip("page-wasm").then((wasm) => wasm_bindgen({ module_or_path: wasm })),
+]);
+const workerWasm = new Uint8Array(front.byteLength + rest.byteLength);
+workerWasm.set(new Uint8Array(front));
+workerWasm.set(new Uint8Array(rest), front.byteLength);
+const workerModule = await WebAssembly.compile(workerWasm);
 wasm_bindgen.mount(workerModule, scriptUrl(workerScript), new File([example], "libdemo.so"), blankPage);

@@ -1,4 +1,4 @@
-// Decodes the page's assets away from the UI thread, and ends.
+// Decodes the front of the workers' wasm away from the UI thread, and ends.
 
 /** @param {MessageEvent<{ module: ArrayBuffer, base64: string, size: number }>} event */
 self.onmessage = ({ data: { module, base64, size } }) => {

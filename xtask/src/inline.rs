@@ -10,6 +10,10 @@ use flate2::{Compression, write::GzEncoder};
 use lzma_rust2::{LzmaOptions, LzmaWriter};
 use sha2::{Digest, Sha256};
 
+/// LZMA packs code a quarter smaller than gzip, but unpacking it is the longest step of start-up. So it gets only this
+/// much of the workers' wasm, however that grows. The instruction tables lie beyond.
+const LZMA_BYTES: usize = 2 << 20;
+
 /// Fills the two marked places of `index.html`. `www/start-page.js` unpacks the assets.
 pub fn page(parts: &Path, www: &Path) -> Result<String> {
     let base64 = text(&www.join("base64.js"))?;
@@ -24,15 +28,16 @@ pub fn page(parts: &Path, www: &Path) -> Result<String> {
          <link rel=\"icon\" href=\"data:image/svg+xml;base64,{icon}\">",
         policy(&script)
     );
+    let worker = bytes(&parts.join("worker_bg.wasm"))?;
+    let (worker_front, worker_rest) = worker.split_at(worker.len().min(LZMA_BYTES));
     let body = [
         gzipped("unpacker-script", unpacker_script.as_bytes())?,
         gzipped("unpacker-wasm", &bytes(&parts.join("unpacker_bg.wasm"))?)?,
-        packed(&[
-            bytes(&parts.join("fatlens-web_bg.wasm"))?,
-            bytes(&parts.join("worker_bg.wasm"))?,
-            worker_script.into_bytes(),
-            bytes(&parts.join("libdemo.so"))?,
-        ])?,
+        packed("worker-front", worker_front)?,
+        gzipped("worker-rest", worker_rest)?,
+        gzipped("worker-script", worker_script.as_bytes())?,
+        gzipped("page-wasm", &bytes(&parts.join("fatlens-web_bg.wasm"))?)?,
+        gzipped("example", &bytes(&parts.join("libdemo.so"))?)?,
         format!("<script type=\"module\">{script}</script>"),
     ];
     let html = fill(&text(&parts.join("index.html"))?, "<!-- policy and icon -->", &head)?;
@@ -59,21 +64,19 @@ fn gzipped(id: &str, bytes: &[u8]) -> Result<String> {
     Ok(format!("<script type=\"application/gzip\" id=\"{id}\">{packed}</script>"))
 }
 
-/// One stream, so that the code which both wasm modules have is stored once.
-fn packed(assets: &[Vec<u8>]) -> Result<String> {
-    let all = assets.concat();
+fn packed(id: &str, bytes: &[u8]) -> Result<String> {
+    let size = bytes.len();
     // Wasm has no alignment for `pb` to follow.
     let options = LzmaOptions {
-        dict_size: all.len().try_into()?,
+        dict_size: size.try_into()?,
         pb: 0,
         nice_len: LzmaOptions::NICE_LEN_MAX,
         ..LzmaOptions::with_preset(9)
     };
-    let mut encoder = LzmaWriter::new_use_header(Vec::new(), &options, Some(all.len() as u64))?;
-    encoder.write_all(&all)?;
+    let mut encoder = LzmaWriter::new_use_header(Vec::new(), &options, Some(size as u64))?;
+    encoder.write_all(bytes)?;
     let packed = BASE64_STANDARD.encode(encoder.finish()?);
-    let sizes = assets.iter().map(|asset| asset.len().to_string()).collect::<Vec<_>>().join(" ");
-    Ok(format!("<script type=\"application/x-lzma\" id=\"assets\" data-sizes=\"{sizes}\">{packed}</script>"))
+    Ok(format!("<script type=\"application/x-lzma\" id=\"{id}\" data-size=\"{size}\">{packed}</script>"))
 }
 
 fn fill(html: &str, marker: &str, content: &str) -> Result<String> {

@@ -1,4 +1,4 @@
-//! Decodes the page's assets. LZMA makes them a quarter smaller than gzip, which is all that every browser has.
+//! Decodes the front of the workers' wasm. LZMA makes it a quarter smaller than gzip, which is all that browsers have.
 
 use lzma_rust2::{Action, LzmaStream};
 use wasm_bindgen::prelude::*;
