@@ -44,7 +44,7 @@ struct Printer {
     form: Form,
     crew: Crew,
     counts: Counts,
-    /// Empty, and kept because new memory for each part's text costs a fifth of the time.
+    /// Empty, and kept so that each part's text need not grow in new memory.
     buffers: Vec<Vec<u8>>,
 }
 
