@@ -13,11 +13,12 @@ fn origins(text: &str) -> Vec<String> {
     let rows = file.ask(Lines { module: module.clone(), view: View::default(), rows: 0..99 }).unwrap().rows;
     let row = rows.iter().find(|row| row.segments.iter().map(|one| &*one.text).collect::<String>().contains(text));
     let row = row.unwrap();
-    let registers = row.segments.iter().filter_map(|one| match one.link? {
+    let mut registers = row.segments.iter().filter_map(|one| match one.link? {
         Link::Register(register) => Some(register),
         Link::Line(_) => None,
     });
-    let trace = file.ask(RegisterAt { module, register: registers.last().unwrap(), line: row.line }).unwrap().trace;
+    let trace =
+        file.ask(RegisterAt { module, register: registers.next_back().unwrap(), line: row.line }).unwrap().trace;
     trace.origins.iter().map(|origin| origin.describe()).collect()
 }
 
