@@ -15,12 +15,14 @@ macro_rules! family {
     };
 }
 
-pub static FAMILIES: [Family; 6] = [
+pub static FAMILIES: [Family; 7] = [
     family!(70, 72),
     family!(75),
     family!(80, 86, 87, 88, 89),
     family!(90),
-    family!(100, 103, 107, 110),
+    family!(100, 103, 110),
+    // It has the encoding of sm_100, but other names for many things.
+    family!(107),
     family!(120, 121),
 ];
 

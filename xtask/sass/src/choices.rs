@@ -37,12 +37,6 @@ pub struct Slot<'a> {
     pub texts: BTreeSet<&'a str>,
 }
 
-/// The tokens that some bits decide.
-struct Group<'a> {
-    mask: u128,
-    tokens: BTreeSet<Token<'a>>,
-}
-
 /// The first choice has all that could not be divided.
 pub fn factor<'a>(rows: Rows<'a>, order: &Order<'a>) -> Factored<'a> {
     let mut sites = BTreeMap::<usize, BTreeSet<&str>>::new();
@@ -52,7 +46,7 @@ pub fn factor<'a>(rows: Rows<'a>, order: &Order<'a>) -> Factored<'a> {
     for mask in HIDDEN_REGISTERS {
         factored.hide(mask);
     }
-    while factored.split_any(order) {}
+    while candidates(factored.choices[0].mask).into_iter().any(|mask| factored.split(mask, order).is_some()) {}
     factored
 }
 
@@ -82,8 +76,9 @@ impl<'a> Choice<'a> {
         Some(rows)
     }
 
-    /// The tokens that come and go when only bits of `mask` change, and whether such changes connect all its values.
-    fn changed_by(&self, mask: u128) -> (BTreeSet<Token<'a>>, bool) {
+    /// The tokens that come and go when only bits of `mask` change, if such changes connect all its values. With
+    /// less, bits that merely went together would pass for a field.
+    fn changed_by(&self, mask: u128) -> Option<BTreeSet<Token<'a>>> {
         let mut firsts = HashMap::new();
         let (mut changed, mut links) = (BTreeSet::new(), BTreeSet::new());
         for (bits, tokens) in &self.rows {
@@ -97,28 +92,7 @@ impl<'a> Choice<'a> {
         {
             reached.extend([one, other]);
         }
-        (changed, links.iter().all(|(one, _)| reached.contains(one)))
-    }
-
-    /// Each of its values was seen beside another with nothing else changed.
-    fn proven_group(&self, mask: u128) -> Option<Group<'a>> {
-        let (tokens, is_connected) = self.changed_by(mask);
-        is_connected.then_some(Group { mask, tokens })
-    }
-
-    /// Some of its values were, and each of the others has a token that takes the place of theirs.
-    fn enumeration(&self, mask: u128) -> Option<Group<'a>> {
-        let (changed, _) = self.changed_by(mask);
-        let site = changed.first()?.site;
-        let has_changed = |tokens: &&Vec<Token<'a>>| tokens.iter().any(|token| changed.contains(token));
-        let beside: BTreeSet<_> = self.rows.values().filter(has_changed).flatten().collect();
-        let others: BTreeSet<_> =
-            self.rows.values().flatten().filter(|token| token.site == site && !beside.contains(token)).collect();
-        let is_decided = |token: &Token<'a>| self.project(mask, |own| own == token).is_some();
-        let tokens: BTreeSet<_> =
-            others.into_iter().copied().filter(is_decided).chain(changed.iter().copied()).collect();
-        let rest = self.project(!mask, |token| !tokens.contains(token))?;
-        (is_telling(&rest) && self.has_one_at_most(&tokens)).then_some(Group { mask, tokens })
+        links.iter().all(|(one, _)| reached.contains(one)).then_some(changed)
     }
 
     fn has_one_at_most(&self, tokens: &BTreeSet<Token<'a>>) -> bool {
@@ -158,25 +132,17 @@ impl<'a> Factored<'a> {
         }
     }
 
-    /// A part of a field can pass for an enumeration, so the widest are tried first.
-    fn split_any(&mut self, order: &Order<'a>) -> bool {
-        let masks = candidates(self.choices[0].mask);
-        let mut split = |group: fn(&Choice<'a>, u128) -> Option<Group<'a>>, mask| {
-            group(&self.choices[0], mask).and_then(|group| self.split(&group, order)).is_some()
-        };
-        masks.iter().any(|&mask| split(Choice::proven_group, mask))
-            || masks.iter().rev().any(|&mask| split(Choice::enumeration, mask))
-    }
-
-    /// Makes `group` a choice of its own, if all that was seen says that it is one.
-    fn split(&mut self, group: &Group<'a>, order: &Order<'a>) -> Option<()> {
-        let (rest, &Group { mask, ref tokens }) = (&self.choices[0], group);
+    /// Makes the bits of `mask` a choice of their own, if all that was seen says that they are one.
+    fn split(&mut self, mask: u128, order: &Order<'a>) -> Option<()> {
+        let rest = &self.choices[0];
+        let tokens = &rest.changed_by(mask)?;
         let own = rest.project(mask, |token| tokens.contains(token)).filter(is_telling)?;
         let others = rest.project(!mask, |token| !tokens.contains(token))?;
         if !has_met_all_lanes(rest, mask, tokens) {
             return None;
         }
-        let (mut slots, is_one_field) = (Vec::new(), rest.has_one_at_most(tokens));
+        let is_one_run = ((mask >> mask.trailing_zeros()) + 1).is_power_of_two();
+        let (mut slots, is_one_field) = (Vec::new(), is_one_run && rest.has_one_at_most(tokens));
         for slot in &self.slots {
             slots.extend(slot.divided(tokens, is_one_field, self.choices.len(), order)?);
         }

@@ -1,4 +1,4 @@
-//! A form whose holes are fitted, and which may still learn modifiers from the other forms of its opcode.
+//! A form whose holes are fitted, and which may still learn modifiers from the other forms of its operation.
 
 use std::collections::BTreeMap;
 
@@ -11,6 +11,8 @@ use crate::form::Form;
 use crate::habits::Habits;
 use crate::holes::Fitted;
 use crate::text::{Bone, REUSE, Token, is_in_brackets, is_type};
+
+const MODIFIERS: u128 = 0x7_ffff << 72;
 
 pub struct Draft<'e, 'a> {
     examples: Vec<&'e Example<'a>>,
@@ -31,13 +33,13 @@ enum Anchor {
 }
 
 impl<'e, 'a> Draft<'e, 'a> {
-    pub fn new(examples: Vec<&'e Example<'a>>, bones: Vec<Fitted>) -> Self {
+    pub fn new(examples: Vec<&'e Example<'a>>, bones: Vec<Fitted>, habits: &Habits<'_>) -> Self {
         let holds = |&(site, bit): &(usize, u128)| {
             let token = Token { site, text: REUSE };
             examples.iter().all(|example| example.text.tokens.contains(&token) == (example.word.0 & bit != 0))
         };
         let reuse = |(index, bone): (usize, &Fitted)| {
-            Some((index + 1, reuse_bit(examples[0], index, bone.field()?.hole.bits.mask())?))
+            Some((index + 1, reuse_bit(examples[0], index, bone.field()?.hole.bits.mask(), habits)?))
         };
         let reused: Vec<_> = bones.iter().enumerate().filter_map(reuse).filter(holds).collect();
         let holes = bones.iter().filter_map(Fitted::field).map(|field| field.mask());
@@ -50,12 +52,12 @@ impl<'e, 'a> Draft<'e, 'a> {
         Self { examples, bones, taken, reused, rows }
     }
 
-    /// What `other` would add to the rows. If both have a row with the same modifiers, they differ only in an operand
-    /// that one leaves out, and whatever changes that row there changes it here.
+    /// What `other` would add to the rows. If both have a row with the same modifiers, they differ only in their
+    /// operands, and whatever changes that row there changes it here.
     pub fn rows_from(&self, other: &Self) -> Rows<'a> {
         let modifiers =
             |tokens: &[Token<'a>]| tokens.iter().copied().filter(|token| token.is_modifier()).collect::<Vec<_>>();
-        let shared = !(self.taken | other.taken);
+        let shared = self.bits_in_common(other);
         let own: BTreeMap<_, _> = self.rows.iter().rev().map(|row| (modifiers(row.1), row)).collect();
         let pairs = other.rows.iter().filter_map(|theirs| Some((*own.get(&modifiers(theirs.1))?, theirs)));
         let pair = pairs.min_by_key(|(ours, theirs)| ((ours.0 ^ theirs.0) & shared).count_ones());
@@ -87,6 +89,17 @@ impl<'e, 'a> Draft<'e, 'a> {
 
     pub fn add(&mut self, rows: Rows<'a>) {
         rows.into_iter().for_each(|(bits, tokens)| _ = self.rows.entry(bits).or_insert(tokens));
+    }
+
+    /// Those that mean the same in both. Arithmetic keeps its modifiers in place wherever its operands come from.
+    fn bits_in_common(&self, other: &Self) -> u128 {
+        let (own, theirs) = (self.examples[0].word, other.examples[0].word);
+        let alike = match own.opcode() == theirs.opcode() {
+            true => u128::MAX,
+            false if is_arithmetic(own) => MODIFIERS,
+            false => 0,
+        };
+        alike & !(self.taken | other.taken)
     }
 
     fn mnemonic(&self) -> &'a str {
@@ -127,15 +140,21 @@ impl<'e, 'a> Draft<'e, 'a> {
     }
 }
 
+fn is_arithmetic(word: Word) -> bool {
+    word.opcode() & 0x180 == 0
+}
+
 /// The bit that arithmetic usually has for the `.reuse` of the register at `index`, whose bits are `mask`.
-fn reuse_bit(example: &Example<'_>, index: usize, mask: u128) -> Option<u128> {
+fn reuse_bit(example: &Example<'_>, index: usize, mask: u128, habits: &Habits<'_>) -> Option<u128> {
     let (bones, opcode) = (&example.text.bones, example.word.opcode());
-    if bones[index] != Bone::Register(File::General) || is_in_brackets(bones, index) || opcode & 0x180 != 0 {
+    if bones[index] != Bone::Register(File::General) || is_in_brackets(bones, index) || !is_arithmetic(example.word) {
         return None;
     }
     // In forms 2, 3 and 7 the third source is a number, a constant or uniform, and the second has moved to its bits.
     let source = match (mask.trailing_zeros(), opcode >> 9 & 7) {
         (24, _) => 0,
+        // An addition has a first and a third source.
+        (32, 1) if habits.bits_set >> 123 & 3 == 2 => 2,
         (32, 1) | (64, 2 | 3 | 7) => 1,
         (64, _) => 2,
         _ => return None,

@@ -34,8 +34,9 @@ impl<'a> Example<'a> {
     }
 
     /// How a number is printed can depend on the instruction's type, so each type is a form of its own.
-    pub fn shape(&self) -> (&'a str, &[Bone<'a>], Vec<&'a str>) {
-        (self.text.mnemonic, &self.text.bones, if self.has_number() { self.text.types() } else { Vec::new() })
+    pub fn shape(&self) -> (u16, &'a str, &[Bone<'a>], Vec<&'a str>) {
+        let types = if self.has_number() { self.text.types() } else { Vec::new() };
+        (self.word.opcode(), self.text.mnemonic, &self.text.bones, types)
     }
 }
 
@@ -55,13 +56,13 @@ pub fn grouped<'e, 'a, K: Hash + Eq>(
     groups
 }
 
-/// The forms of one opcode, in the order in which they are to be tried.
+/// The forms of one operation, in the order in which they are to be tried.
 pub fn forms<'a>(examples: &[&Example<'a>], habits: &Habits<'a>) -> Vec<Form<'a>> {
     let mut drafts = Vec::new();
     let mut pending = grouped(examples.iter().copied(), Example::shape);
     while let Some(group) = pending.pop() {
         match holes::fit(&group, habits) {
-            Ok(bones) => drafts.push(Draft::new(group, bones)),
+            Ok(bones) => drafts.push(Draft::new(group, bones, habits)),
             Err(Unexplained::Derived) => {}
             Err(Unexplained::Varying(index)) => pending.extend(divided(&group, index, habits)),
         }
@@ -73,7 +74,7 @@ pub fn forms<'a>(examples: &[&Example<'a>], habits: &Habits<'a>) -> Vec<Form<'a>
     let mut forms: Vec<_> = drafts.into_iter().map(|draft| draft.finish(habits)).collect();
     let fixed: Vec<(u128, u128)> = forms.iter().map(|form| (!form.explained(), form.word.0)).collect();
     forms.iter_mut().for_each(|form| form.exclude_fixed_values(&fixed));
-    forms.sort_by_key(|form| (form.explained().count_ones(), form.word));
+    forms.sort_by_key(|form| (form.word.opcode(), form.explained().count_ones(), form.word));
     forms
 }
 

@@ -35,6 +35,7 @@ impl Form<'_> {
     /// An operand is often left out when it has its default value. So unless a hole was seen with it, it is not trusted
     /// with a value that another form has `fixed` there, nor with `PT`, nor in an address with zero or `RZ`.
     pub fn exclude_fixed_values(&mut self, fixed: &[(u128, u128)]) {
+        let fixed: Vec<_> = fixed.iter().filter(|(_, word)| Word(*word).opcode() == self.word.opcode()).collect();
         for (index, (&kind, bone)) in self.kinds.iter().zip(&self.bones).enumerate() {
             let Some(field) = bone.field().filter(|field| field.mask() != 0) else { continue };
             let mask = field.hole.bits.mask();

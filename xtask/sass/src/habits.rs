@@ -13,6 +13,8 @@ use crate::text::Bone;
 pub struct Habits<'a> {
     pub order: Order<'a>,
     pub guard: Option<File>,
+    /// The bits that were ever set where all sources are registers.
+    pub bits_set: u128,
     /// The unusual places of numbers.
     pub numbers: Vec<Run>,
     /// The hole of a register, or `None` where forms disagree.
@@ -38,8 +40,11 @@ impl<'a> Position<'a> {
 impl<'a> Habits<'a> {
     pub fn new(examples: &[Example<'a>]) -> Self {
         let mut habits = Self { guard: examples.iter().find_map(|example| example.text.guard), ..Self::default() };
-        examples.iter().for_each(|example| habits.order.add(&example.text.tokens));
-        for group in grouped(examples, |example| (example.word.opcode(), example.shape())) {
+        for Example { word, text, .. } in examples {
+            habits.order.add(&text.tokens);
+            habits.bits_set |= if word.opcode() >> 9 == 1 { word.0 } else { 0 };
+        }
+        for group in grouped(examples, Example::shape) {
             for (index, field) in holes::sure(&group) {
                 if let Some(run) = field.run {
                     habits.add_number(run);

@@ -9,7 +9,7 @@ use fatlens_sass::fitting::Family;
 use hashbrown::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use crate::fit::{self, Example, grouped};
+use crate::fit::{self, Example};
 use crate::habits::Habits;
 use crate::listing::Sample;
 use crate::select;
@@ -66,9 +66,7 @@ fn by_target(family: &Family, examples: &[Example<'_>]) -> Result<String> {
     let habits = Habits::new(examples);
     let attempt = |targets: &[u16]| {
         let own = || examples.iter().filter(|example| targets.contains(&example.sample.target));
-        let mut opcodes = grouped(own(), |example| example.word.opcode());
-        opcodes.sort_by_key(|group| group[0].word.opcode());
-        let forms = opcodes.iter().flat_map(|group| fit::forms(group, &habits));
+        let forms = fit::forms(&own().collect::<Vec<_>>(), &habits).into_iter();
         let text: String =
             forms.map(|form| form.paragraph(if targets == family.targets { &[] } else { targets })).collect();
         let score = Decoders::new(family, &text)?.score(own().map(|example| example.sample));

@@ -39,7 +39,7 @@ impl Token<'_> {
 
     /// Whether it picks a byte or a half of a register.
     pub fn is_lane(self) -> bool {
-        !self.is_modifier() && matches!(self.text.as_bytes(), [b'.', b'B' | b'H', b'0'..=b'3', ..])
+        !self.is_modifier() && matches!(self.text.as_bytes(), [b'.', b'B' | b'H', b'0'..=b'3'])
     }
 }
 
@@ -109,15 +109,10 @@ fn next(text: &str) -> (usize, Option<Bone<'_>>) {
         return number;
     }
     match name_length(text) {
-        0 if text.starts_with('.') => (modifier_length(&text[..1 + name_length(&text[1..])]), None),
+        0 if text.starts_with('.') => (1 + name_length(&text[1..]), None),
         0 => (1, None),
         length => (length, FILES.into_iter().find(|&file| is_register(&text[..length], file)).map(Bone::Register)),
     }
-}
-
-/// The K of a shape such as `.64x128x16` follows from the type, so it is a token of its own.
-fn modifier_length(modifier: &str) -> usize {
-    modifier.match_indices('x').nth(1).filter(|_| modifier.starts_with(".64x")).map_or(modifier.len(), |(at, _)| at)
 }
 
 fn number(text: &str) -> Option<(usize, Option<Bone<'_>>)> {

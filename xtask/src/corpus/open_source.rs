@@ -18,11 +18,16 @@ pub const FITTED: &[Package] = &[
     package("xgboost", "xgboost==3.2.0"),
     package("transformer-engine", "transformer-engine-cu13==2.21.0"),
     package("sglang", "sglang-kernel==0.4.10"),
+    package("fbgemm-genai", "fbgemm-gpu-genai==1.9.0"),
+    package("torchao", "torchao==0.18.0"),
+    package("comfy-kitchen", "comfy-kitchen==0.2.44"),
 ];
 
 /// What the tables are measured on. One that is used to mend them moves to [`FITTED`].
 pub const UNSEEN: &[Package] = &[
     package("ctranslate2", "ctranslate2==4.9.5"),
-    package("fbgemm-genai", "fbgemm-gpu-genai==1.9.0"),
     package("jax-cuda", "jax-cuda13-plugin==0.10.2"),
+    package("lmdeploy", "lmdeploy==0.18.0"),
+    package("tokenspeed-kernel", "tokenspeed-kernel==0.1.4"),
+    package("torchaudio", "torchaudio==2.11.1"),
 ];
