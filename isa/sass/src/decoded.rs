@@ -67,12 +67,12 @@ impl<'a> Decoded<'a> {
             predicate.write(text);
             text.push(b' ');
         }
-        text.extend_from_slice(self.mnemonic().as_bytes());
-        for piece in self.pieces() {
-            match piece {
-                Piece::Text("") => {}
-                Piece::Text(piece) => text.extend_from_slice(piece.as_bytes()),
-                Piece::Value(value) => value.write(text),
+        self.form.mnemonic.write(text);
+        for item in &self.form.items {
+            match item {
+                Item::Text(piece) => piece.write(text),
+                Item::Hole(hole) => hole.read(self.word, self.address).write(text),
+                Item::Slot { choice, texts } => texts[usize::from(self.rows[*choice])].write(text),
             }
         }
         text.pop_if(|last| *last == b' ');

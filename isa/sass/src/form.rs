@@ -1,9 +1,9 @@
 //! A form is an instruction's text with holes for its registers and numbers, and slots for its modifiers.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use crate::hole::{Bits, Hole};
+use crate::text::Text;
 use crate::{File, Word};
 
 pub const MOST_CHOICES: usize = 24;
@@ -12,7 +12,7 @@ pub const MOST_CHOICES: usize = 24;
 pub type Rows = [u16; MOST_CHOICES];
 
 pub struct Form {
-    pub mnemonic: Box<str>,
+    pub mnemonic: Text,
     /// The kind of predicate that may guard it, if that is known.
     pub guard: Option<File>,
     /// All bits that nothing else explains.
@@ -40,12 +40,12 @@ pub struct Choice {
 }
 
 pub enum Item {
-    Text(Box<str>),
+    Text(Text),
     Hole(Hole),
     /// It has a text for each value of its choice.
     Slot {
         choice: usize,
-        texts: Vec<Box<str>>,
+        texts: Vec<Text>,
     },
 }
 
@@ -53,6 +53,18 @@ impl Pattern {
     #[inline]
     fn matches(self, word: Word) -> bool {
         word.0 & self.mask == self.value
+    }
+}
+
+impl Choice {
+    #[inline(always)]
+    fn row(&self, word: Word) -> Option<usize> {
+        let value = word.0 & self.mask;
+        match self.values[..] {
+            // Most are one flag.
+            [0, set] if set == self.mask && set.is_power_of_two() => Some((value != 0).into()),
+            _ => self.values.binary_search(&value).ok(),
+        }
     }
 }
 
@@ -68,7 +80,7 @@ impl Form {
         }
         let mut rows = Rows::default();
         for (row, choice) in rows.iter_mut().zip(&self.choices) {
-            *row = choice.values.binary_search(&(word.0 & choice.mask)).ok()? as u16;
+            *row = choice.row(word)? as u16;
         }
         Some(rows)
     }

@@ -49,6 +49,9 @@ impl Bits {
 
     #[inline]
     pub fn read(&self, word: Word) -> u64 {
+        if let [only] = *self.0 {
+            return word.field(only.first, only.count);
+        }
         self.0.iter().rev().fold(0, |high, run| high.unbounded_shl(run.count.into()) | word.field(run.first, run.count))
     }
 
@@ -108,7 +111,7 @@ impl Hole {
         matches!(self.kind, Kind::Target)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, word: Word, address: u64) -> Value {
         let (bits, unused) = (self.bits.read(word) ^ self.flipped, 64 - self.width);
         let signed = || (bits << unused).cast_signed() >> unused << self.shift;

@@ -1,18 +1,18 @@
 //! Reads the text of a table, which `docs/sass.md` describes.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use crate::File;
 use crate::form::{Choice, Form, Item, MOST_CHOICES, Pattern};
 use crate::hole::{Bits, Hole};
+use crate::text::Text;
 use crate::word::GUARD;
 
 /// The guard `@PT`, which is not printed.
 const ALWAYS: u128 = 7 << 12;
 
 /// The slots that the choices of a form fill: each with its name, its choice and its texts.
-type Slots<'a> = Vec<(&'a str, usize, Vec<Box<str>>)>;
+type Slots<'a> = Vec<(&'a str, usize, Vec<Text>)>;
 
 /// The forms of `target`, or the first paragraph that is none.
 pub fn forms(table: &str, target: u16) -> Result<Vec<Form>, &str> {

@@ -1,6 +1,38 @@
 //! Appends short texts without a branch on their length, which no processor can predict.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
+
+/// A text that is often appended.
+#[derive(PartialEq)]
+pub struct Text {
+    whole: Box<str>,
+    padded: [u8; 16],
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        Self { whole: text.into(), padded: core::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(0)) }
+    }
+}
+
+impl core::ops::Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.whole
+    }
+}
+
+impl Text {
+    #[inline(always)]
+    pub fn write(&self, text: &mut Vec<u8>) {
+        match self.whole.len() {
+            count @ ..=16 => append(&self.padded, count, text),
+            _ => text.extend_from_slice(self.whole.as_bytes()),
+        }
+    }
+}
 
 /// Appends the first `count` of `padded`.
 #[inline(always)]

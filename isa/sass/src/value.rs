@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::float;
+use crate::text::{append, append_decimal, append_hex};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -40,26 +41,21 @@ impl File {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(self, text: &mut Vec<u8>) {
-        self.prefix().bytes().for_each(|letter| text.push(letter));
+        let prefix = [b"R ", b"UR", b"P ", b"UP", b"B "][self as usize];
+        append(prefix, 1 + usize::from(prefix[0] == b'U'), text);
     }
 }
 
 impl Value {
     /// Appends its text, which is ASCII.
-    #[inline]
+    #[inline(always)]
     pub fn write(self, text: &mut Vec<u8>) {
         match self {
             Self::Register(file, number) => {
                 file.write(text);
-                if number >= 100 {
-                    text.push(b'0' + number / 100);
-                }
-                if number >= 10 {
-                    text.push(b'0' + number / 10 % 10);
-                }
-                text.push(b'0' + number % 10);
+                append_decimal(number, text);
             }
             Self::Hardwired(file) => {
                 file.write(text);
@@ -79,6 +75,8 @@ impl Value {
 
 fn write_hex(number: u64, text: &mut Vec<u8>) {
     text.extend_from_slice(b"0x");
-    let digits = 16 - (number | 1).leading_zeros() / 4;
-    text.extend((0..digits).rev().map(|digit| b"0123456789abcdef"[(number >> (4 * digit)) as usize & 15]));
+    match (number >> 32) as u32 {
+        0 => append_hex(number as u32, 1, text),
+        high => [(high, 1), (number as u32, 8)].into_iter().for_each(|(half, least)| append_hex(half, least, text)),
+    }
 }
