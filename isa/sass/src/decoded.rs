@@ -2,13 +2,14 @@
 
 use alloc::vec::Vec;
 
-use crate::form::{Form, Item, Rows};
-use crate::{Value, Word};
+use crate::form::{Form, Item, Sources};
+use crate::text::{Writer, write_with};
+use crate::{File, Value, Word};
 
 #[derive(Clone, Copy)]
 pub struct Decoded<'a> {
     pub(crate) form: &'a Form,
-    pub(crate) rows: Rows,
+    pub(crate) rows: u64,
     pub(crate) word: Word,
     pub(crate) address: u64,
 }
@@ -49,7 +50,7 @@ impl<'a> Decoded<'a> {
         self.form.items.iter().map(|item| match item {
             Item::Text(text) => Piece::Text(text),
             Item::Hole(hole) => Piece::Value(hole.read(self.word, self.address)),
-            Item::Slot { choice, texts } => Piece::Text(&texts[usize::from(self.rows[*choice])]),
+            Item::Slot { field, texts } => Piece::Text(&texts[field.read(&self.sources())]),
         })
     }
 
@@ -62,19 +63,24 @@ impl<'a> Decoded<'a> {
 
     /// Appends the vendor's text, which is ASCII, up to its semicolon and the spaces before that.
     pub fn write(&self, text: &mut Vec<u8>) {
-        if let Some(Guard { predicate, is_negated }) = self.guard() {
-            text.extend_from_slice(if is_negated { b"@!" } else { b"@" });
-            predicate.write(text);
-            text.push(b' ');
-        }
-        self.form.mnemonic.write(text);
-        for item in &self.form.items {
-            match item {
-                Item::Text(piece) => piece.write(text),
-                Item::Hole(hole) => hole.read(self.word, self.address).write(text),
-                Item::Slot { choice, texts } => texts[usize::from(self.rows[*choice])].write(text),
-            }
-        }
+        write_with(text, |text| self.push(text));
         text.pop_if(|last| *last == b' ');
+    }
+
+    /// With the space that some floats have after them.
+    #[inline(always)]
+    pub(crate) fn push(&self, text: &mut Writer<'_>) {
+        if let Some(Guard { predicate, is_negated }) = self.guard() {
+            let number = if let Value::Register(_, number) = predicate { b'0' + number } else { b'T' };
+            text.push_first(b"@!", 1 + usize::from(is_negated));
+            text.push_first(b"U", (self.form.guard == Some(File::UniformPredicate)).into());
+            text.push(&[b'P', number, b' ']);
+        }
+        self.form.script.write(self.word, &self.sources(), self.address, text);
+    }
+
+    #[inline(always)]
+    fn sources(&self) -> Sources {
+        [self.word.0 as u64, (self.word.0 >> 64) as u64, self.rows]
     }
 }

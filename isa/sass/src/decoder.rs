@@ -48,10 +48,15 @@ impl Decoder {
     }
 
     /// `address` counts from the start of the function's section.
-    #[inline]
+    #[inline(always)]
     pub fn decode(&self, word: Word, address: u64) -> Option<Decoded<'_>> {
         let word = word.printed();
-        self.forms_of(word).iter().find_map(|form| Some(Decoded { form, rows: form.rows(word)?, word, address }))
+        for form in self.forms_of(word) {
+            if let Some(rows) = form.rows(word) {
+                return Some(Decoded { form, rows, word, address });
+            }
+        }
+        None
     }
 
     /// The mnemonic that all known words with this opcode have. It is what can be said of a word that is not decoded.

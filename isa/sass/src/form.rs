@@ -1,18 +1,25 @@
 //! A form is an instruction's text with holes for its registers and numbers, and slots for its modifiers.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use crate::hole::{Bits, Hole};
-use crate::text::Text;
+use crate::script::Script;
 use crate::{File, Word};
 
-pub const MOST_CHOICES: usize = 24;
+/// The halves of a word, and then the rows that it has in its form's choices, side by side.
+pub type Sources = [u64; 3];
 
-/// The row that a word has in each of its form's choices.
-pub type Rows = [u16; MOST_CHOICES];
+/// Some bits of one of the [`Sources`].
+#[derive(Clone, Copy, Default)]
+pub struct Field {
+    source: u8,
+    first: u8,
+    mask: u16,
+}
 
 pub struct Form {
-    pub mnemonic: Text,
+    pub mnemonic: Box<str>,
     /// The kind of predicate that may guard it, if that is known.
     pub guard: Option<File>,
     /// All bits that nothing else explains.
@@ -21,9 +28,13 @@ pub struct Form {
     pub excluded: Vec<Pattern>,
     /// Fields that were always equal, so that it is not known which of them is printed.
     pub same: Vec<(Bits, Bits)>,
+    /// Without those that have a row for every value, whose slots read the word itself.
     pub choices: Vec<Choice>,
     /// All that follows the mnemonic.
     pub items: Vec<Item>,
+    pub script: Script,
+    /// Whether it has an operand such as `c[0x0][0x28]`.
+    pub reads_constant: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -37,15 +48,17 @@ pub struct Choice {
     pub mask: u128,
     /// Those that were seen, in ascending order.
     pub values: Vec<u128>,
+    /// Where its row is among the rows.
+    pub first: u8,
 }
 
 pub enum Item {
-    Text(Text),
+    Text(Box<str>),
     Hole(Hole),
     /// It has a text for each value of its choice.
     Slot {
-        choice: usize,
-        texts: Vec<Text>,
+        field: Field,
+        texts: Vec<Box<str>>,
     },
 }
 
@@ -56,32 +69,35 @@ impl Pattern {
     }
 }
 
-impl Choice {
+impl Field {
+    /// Bits from 128 up are those of the rows. `None` if they are too many, or in two sources.
+    pub fn new(first: u8, count: u8) -> Option<Self> {
+        (count < 16 && first < 192 && first % 64 + count <= 64).then(|| Self {
+            source: first / 64,
+            first: first % 64,
+            mask: (1 << count) - 1,
+        })
+    }
+
     #[inline(always)]
-    fn row(&self, word: Word) -> Option<usize> {
-        let value = word.0 & self.mask;
-        match self.values[..] {
-            // Most are one flag.
-            [0, set] if set == self.mask && set.is_power_of_two() => Some((value != 0).into()),
-            _ => self.values.binary_search(&value).ok(),
-        }
+    pub fn read(self, sources: &Sources) -> usize {
+        (sources[usize::from(self.source)] >> self.first) as usize & usize::from(self.mask)
     }
 }
 
 impl Form {
     /// `None` unless it explains every bit of `word`.
-    #[inline]
-    pub fn rows(&self, word: Word) -> Option<Rows> {
+    #[inline(always)]
+    pub fn rows(&self, word: Word) -> Option<u64> {
         if !self.fixed.matches(word)
             || self.excluded.iter().any(|pattern| pattern.matches(word))
             || self.same.iter().any(|(one, other)| one.read(word) != other.read(word))
         {
             return None;
         }
-        let mut rows = Rows::default();
-        for (row, choice) in rows.iter_mut().zip(&self.choices) {
-            *row = choice.row(word)? as u16;
-        }
-        Some(rows)
+        let add = |rows, choice: &Choice| {
+            Some(rows | (choice.values.binary_search(&(word.0 & choice.mask)).ok()? as u64) << choice.first)
+        };
+        self.choices.iter().try_fold(0, add)
     }
 }

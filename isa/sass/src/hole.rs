@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 
 use crate::float::widen;
+use crate::form::Field;
 use crate::{File, Value, Word};
 
 /// Runs of bits, the least significant first. `16:8+34:48` is eight bits from bit 16 up, then 48 from bit 34.
@@ -15,7 +16,7 @@ struct Run {
     count: u8,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Register(File),
     Signed,
@@ -28,9 +29,15 @@ enum Kind {
 /// that was only ever seen with one number is `KIND =NUMBER`, and the one after that which the bits give is `KIND BITS next`.
 #[derive(Debug, Clone)]
 pub struct Hole {
-    kind: Kind,
     pub bits: Bits,
-    width: u8,
+    pub(crate) reading: Reading,
+}
+
+/// What some bits stand for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Reading {
+    kind: Kind,
+    pub width: u8,
     /// What the bits are xored with.
     flipped: u64,
     shift: u8,
@@ -64,6 +71,10 @@ impl Bits {
         })
     }
 
+    pub(crate) fn field(&self) -> Option<Field> {
+        if let [only] = *self.0 { Field::new(only.first, only.count) } else { None }
+    }
+
     pub fn mask(&self) -> u128 {
         self.place(u128::MAX)
     }
@@ -90,30 +101,38 @@ impl Hole {
             _ => return None,
         };
         if let Some(number) = place.strip_prefix('=') {
-            return Some(Self {
-                kind,
-                bits: Bits::default(),
-                width: 8,
-                flipped: number.parse().ok()?,
-                shift: 0,
-                is_next: false,
-            });
+            let reading = Reading { kind, width: 8, flipped: number.parse().ok()?, shift: 0, is_next: false };
+            return Some(Self { bits: Bits::default(), reading });
         }
         let (place, is_next) = place.strip_suffix(" next").map_or((place, false), |place| (place, true));
         let (place, factor) = place.split_once('*').unwrap_or((place, "1"));
         let bits = Bits::parse(place.trim_start_matches('~'))?;
         let width = Some(bits.mask().count_ones() as u8).filter(|&width| width <= 64)?;
         let flipped = if place.starts_with('~') { u64::MAX >> (64 - width) } else { 0 };
-        Some(Self { kind, bits, width, flipped, shift: factor.parse::<u32>().ok()?.checked_ilog2()? as u8, is_next })
+        let shift = factor.parse::<u32>().ok()?.checked_ilog2()? as u8;
+        Some(Self { bits, reading: Reading { kind, width, flipped, shift, is_next } })
     }
 
     pub(crate) fn is_target(&self) -> bool {
-        matches!(self.kind, Kind::Target)
+        matches!(self.reading.kind, Kind::Target)
+    }
+
+    /// Its field, if that has so few values that their texts can be kept.
+    pub(crate) fn narrow(&self, most_bits: u8) -> Option<Field> {
+        let is_short = matches!(self.reading.kind, Kind::Register(_) | Kind::Signed | Kind::Unsigned);
+        self.bits.field().filter(|_| is_short && self.reading.width <= most_bits)
     }
 
     #[inline(always)]
     pub fn read(&self, word: Word, address: u64) -> Value {
-        let (bits, unused) = (self.bits.read(word) ^ self.flipped, 64 - self.width);
+        self.reading.value(self.bits.read(word), address)
+    }
+}
+
+impl Reading {
+    #[inline(always)]
+    pub fn value(&self, bits: u64, address: u64) -> Value {
+        let (bits, unused) = (bits ^ self.flipped, 64 - self.width);
         let signed = || (bits << unused).cast_signed() >> unused << self.shift;
         match self.kind {
             Kind::Register(file) if bits == u64::MAX >> unused && file != File::Convergence => Value::Hardwired(file),

@@ -14,6 +14,7 @@ mod form;
 mod hole;
 #[doc(hidden)]
 pub mod meaning;
+mod script;
 mod set;
 mod table;
 mod text;

@@ -1,81 +1,106 @@
 //! Appends short texts without a branch on their length, which no processor can predict.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-/// A text that is often appended.
-#[derive(PartialEq)]
-pub struct Text {
-    whole: Box<str>,
-    padded: [u8; 16],
-}
+/// Up to fifteen bytes, and in the last place how many they are.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
+pub struct Short([u8; 16]);
 
-impl From<&str> for Text {
-    fn from(text: &str) -> Self {
-        Self { whole: text.into(), padded: core::array::from_fn(|at| text.as_bytes().get(at).copied().unwrap_or(0)) }
+impl Short {
+    pub const MOST: usize = 15;
+
+    /// Cuts `text` if it is longer.
+    pub const fn new(text: &[u8]) -> Self {
+        Self([0; 16]).and(text)
+    }
+
+    pub const fn and(mut self, text: &[u8]) -> Self {
+        let (start, room) = (self.0[Self::MOST] as usize, Self::MOST - self.0[Self::MOST] as usize);
+        let kept = if text.len() < room { text } else { text.split_at(room).0 };
+        self.0.split_at_mut(start).1.split_at_mut(kept.len()).0.copy_from_slice(kept);
+        self.0[Self::MOST] += kept.len() as u8;
+        self
     }
 }
 
-impl core::ops::Deref for Text {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.whole
-    }
+/// Gathers text on its way to a vector. Where all is inlined its length stays in a register, as a vector's does not.
+pub struct Writer<'a> {
+    out: &'a mut Vec<u8>,
+    held: &'a mut [u8],
+    count: usize,
 }
 
-impl Text {
+impl<'a> Writer<'a> {
+    /// `held` must have room for the longest that is pushed at once. Call [`Self::flush`] last.
     #[inline(always)]
-    pub fn write(&self, text: &mut Vec<u8>) {
-        match self.whole.len() {
-            count @ ..=16 => append(&self.padded, count, text),
-            _ => text.extend_from_slice(self.whole.as_bytes()),
+    pub fn new(out: &'a mut Vec<u8>, held: &'a mut [u8]) -> Self {
+        Self { out, held, count: 0 }
+    }
+
+    /// Appends the first `count` of `padded`.
+    #[inline(always)]
+    pub fn push_first<const N: usize>(&mut self, padded: &[u8; N], count: usize) {
+        if self.count > self.held.len() - N {
+            self.flush();
         }
+        self.held[self.count..][..N].copy_from_slice(padded);
+        self.count += count;
+    }
+
+    #[inline(always)]
+    pub fn push<const N: usize>(&mut self, text: &[u8; N]) {
+        self.push_first(text, N);
+    }
+
+    #[inline(always)]
+    pub fn push_short(&mut self, Short(text): &Short) {
+        self.push_first(text, text[Short::MOST].into());
+    }
+
+    /// With at least this many digits.
+    #[inline(always)]
+    pub fn push_hex(&mut self, number: u32, least: u32) {
+        let count = (8 - number.leading_zeros() / 4).max(least);
+        let [a, b, c, d] = (number << (32 - 4 * count)).to_be_bytes().map(|byte| HEX_PAIRS[usize::from(byte)]);
+        self.push_first(&[a[0], a[1], b[0], b[1], c[0], c[1], d[0], d[1]], count as usize);
+    }
+
+    /// Where in the vector the next byte will be.
+    #[inline(always)]
+    pub fn position(&self) -> usize {
+        self.out.len() + self.count
+    }
+
+    /// Gives the vector, with all that was pushed.
+    #[inline(always)]
+    pub fn flush(&mut self) -> &mut Vec<u8> {
+        extend(self.out, &self.held[..self.count]);
+        self.count = 0;
+        self.out
     }
 }
 
-/// Appends the first `count` of `padded`.
-#[inline(always)]
-pub fn append<const N: usize>(padded: &[u8; N], count: usize, text: &mut Vec<u8>) {
-    let end = text.len() + count;
-    text.extend_from_slice(padded);
-    text.truncate(end);
+#[cold]
+#[inline(never)]
+fn extend(out: &mut Vec<u8>, text: &[u8]) {
+    out.extend_from_slice(text);
 }
 
-/// Its eight hex digits.
-#[inline(always)]
-pub fn hex(number: u32) -> [u8; 8] {
-    let spread = (u64::from(number) << 16 | u64::from(number)) & 0x0000_ffff_0000_ffff;
-    let spread = (spread << 8 | spread) & 0x00ff_00ff_00ff_00ff;
-    let digits = (spread << 4 | spread) & 0x0f0f_0f0f_0f0f_0f0f;
-    let letters = (digits + 0x0606_0606_0606_0606) >> 4 & 0x0101_0101_0101_0101;
-    (digits + 0x3030_3030_3030_3030 + letters * u64::from(b'a' - b'9' - 1)).to_be_bytes()
+/// Appends to `out` what `write` pushes, for a text that is wanted on its own.
+#[inline]
+pub fn write_with(out: &mut Vec<u8>, write: impl FnOnce(&mut Writer<'_>)) {
+    let mut held = [0; 128];
+    let mut writer = Writer::new(out, &mut held);
+    write(&mut writer);
+    writer.flush();
 }
 
-/// Appends `number` in hex, with at least this many digits.
-#[inline(always)]
-pub fn append_hex(number: u32, least: u32, text: &mut Vec<u8>) {
-    let count = (8 - number.leading_zeros() / 4).max(least);
-    append(&hex(number << (32 - 4 * count)), count as usize, text);
-}
-
-/// The digits of each byte, and in the last place how many they are.
-static DECIMALS: [[u8; 4]; 256] = {
-    let (mut table, mut value) = ([[0; 4]; 256], 0);
-    while value < 256 {
-        let [hundreds, tens, ones] = [b'0' + value as u8 / 100, b'0' + value as u8 / 10 % 10, b'0' + value as u8 % 10];
-        table[value] = match value {
-            0..10 => [ones, 0, 0, 1],
-            10..100 => [tens, ones, 0, 2],
-            _ => [hundreds, tens, ones, 3],
-        };
-        value += 1;
+pub static HEX_PAIRS: [[u8; 2]; 256] = {
+    let (digits, mut pairs, mut byte) = (b"0123456789abcdef", [[0; 2]; 256], 0);
+    while byte < 256 {
+        pairs[byte] = [digits[byte >> 4], digits[byte & 15]];
+        byte += 1;
     }
-    table
+    pairs
 };
-
-#[inline(always)]
-pub fn append_decimal(number: u8, text: &mut Vec<u8>) {
-    let digits = &DECIMALS[usize::from(number)];
-    append(digits, digits[3].into(), text);
-}

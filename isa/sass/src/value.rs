@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use crate::float;
-use crate::text::{append, append_decimal, append_hex};
+use crate::text::{Writer, write_with};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum File {
     General,
@@ -40,43 +40,39 @@ impl File {
             Self::Convergence => "B",
         }
     }
-
-    #[inline(always)]
-    fn write(self, text: &mut Vec<u8>) {
-        let prefix = [b"R ", b"UR", b"P ", b"UP", b"B "][self as usize];
-        append(prefix, 1 + usize::from(prefix[0] == b'U'), text);
-    }
 }
 
 impl Value {
     /// Appends its text, which is ASCII.
-    #[inline(always)]
     pub fn write(self, text: &mut Vec<u8>) {
         match self {
             Self::Register(file, number) => {
-                file.write(text);
-                append_decimal(number, text);
+                let digits = [number / 100, number / 10 % 10, number % 10].map(|digit| b'0' + digit);
+                text.extend(file.prefix().as_bytes());
+                text.extend(&digits[usize::from(number < 100) + usize::from(number < 10)..]);
             }
             Self::Hardwired(file) => {
-                file.write(text);
+                text.extend(file.prefix().as_bytes());
                 text.push(if matches!(file, File::Predicate | File::UniformPredicate) { b'T' } else { b'Z' });
             }
-            Self::Signed(number) | Self::Target(number) => {
-                if number < 0 {
-                    text.push(b'-');
-                }
-                write_hex(number.unsigned_abs(), text);
-            }
-            Self::Unsigned(number) => write_hex(number, text),
             Self::Float(number) => float::write(number, text),
+            _ => write_with(text, |text| self.push(text)),
         }
     }
-}
 
-fn write_hex(number: u64, text: &mut Vec<u8>) {
-    text.extend_from_slice(b"0x");
-    match (number >> 32) as u32 {
-        0 => append_hex(number as u32, 1, text),
-        high => [(high, 1), (number as u32, 8)].into_iter().for_each(|(half, least)| append_hex(half, least, text)),
+    #[inline(always)]
+    pub(crate) fn push(self, text: &mut Writer<'_>) {
+        let (is_negative, size) = match self {
+            Self::Signed(number) | Self::Target(number) => (number < 0, number.unsigned_abs()),
+            Self::Unsigned(number) => (false, number),
+            _ => return self.write(text.flush()),
+        };
+        text.push_first(b"-", is_negative.into());
+        text.push(b"0x");
+        let high = (size >> 32) as u32;
+        if high != 0 {
+            text.push_hex(high, 1);
+        }
+        text.push_hex(size as u32, if high == 0 { 1 } else { 8 });
     }
 }

@@ -1,6 +1,8 @@
 //! The command beside cuobjdump, llvm-objdump, cubloaty and cat.
 
-use anyhow::Result;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
 use xshell::cmd;
 
 use super::measure::{Cost, side_by_side};
@@ -77,11 +79,22 @@ pub fn disasm(bench: &Bench<'_>) -> Result<Vec<Row>> {
 
 pub fn sass(bench: &Bench<'_>) -> Result<Vec<Row>> {
     let Bench { shell, fatlens, runs } = bench;
-    let (file, programs) = (bench.path(BITSANDBYTES)?, corpus::toolkit(shell)?.program("", 90));
-    let [ours, theirs] = side_by_side(*runs, || {
-        let theirs = cmd!(shell, "{programs}/cuobjdump -sass -arch sm_90 {file}").env("PATH", &programs);
-        [cmd!(shell, "{fatlens} disasm --jobs 1 --target sm_90 {file}"), theirs]
-    })?;
-    let target = Target::TimesAsFast(100.0, Peer::new("`cuobjdump -sass`", theirs.time));
-    Ok(vec![Row::new("`disasm` on bitsandbytes for sm_90, one thread", ours.time, target)])
+    let programs = corpus::toolkit(shell)?.program("", 90);
+    let torch = corpus::FITTED.iter().find(|package| package.name == "torch").context("PyTorch is not listed")?;
+    let cubins = corpus::files_in(&corpus::cubins(shell, fatlens, torch)?)?.into_iter();
+    let cubins = cubins.filter(|cubin| cubin.to_string_lossy().ends_with(".sm_90.cubin"));
+    let largest =
+        cubins.max_by_key(|cubin| cubin.metadata().map_or(0, |about| about.len())).context("it has no sm_90")?;
+    let row = |(title, file): (&str, PathBuf)| {
+        let [ours, theirs] = side_by_side(*runs, || {
+            let theirs = cmd!(shell, "{programs}/cuobjdump -sass -arch sm_90 {file}").env("PATH", &programs);
+            [cmd!(shell, "{fatlens} disasm --jobs 1 --target sm_90 {file}"), theirs]
+        })?;
+        let target = Target::TimesAsFast(100.0, Peer::new("`cuobjdump -sass`", theirs.time));
+        Ok(Row::new(format!("`disasm` for sm_90 on {title}, one thread"), ours.time, target))
+    };
+    [("PyTorch's largest cubin", largest), (BITSANDBYTES.title, bench.path(BITSANDBYTES)?)]
+        .into_iter()
+        .map(row)
+        .collect()
 }

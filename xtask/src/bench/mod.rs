@@ -49,7 +49,7 @@ enum Benchmark {
     Rocsparse,
     /// `disasm` on rocRAND's code objects, against llvm-objdump
     Disasm,
-    /// `disasm` on bitsandbytes' cubins for sm_90, against cuobjdump
+    /// `disasm` on sm_90 code of PyTorch and bitsandbytes, against cuobjdump
     Sass,
     /// The page on cuBLAS and cuBLASLt, and its code viewer
     Page,

@@ -21,13 +21,14 @@ pub const FITTED: &[Package] = &[
     package("fbgemm-genai", "fbgemm-gpu-genai==1.9.0"),
     package("torchao", "torchao==0.18.0"),
     package("comfy-kitchen", "comfy-kitchen==0.2.44"),
+    package("lmdeploy", "lmdeploy==0.18.0"),
 ];
 
 /// What the tables are measured on. One that is used to mend them moves to [`FITTED`].
 pub const UNSEEN: &[Package] = &[
     package("ctranslate2", "ctranslate2==4.9.5"),
     package("jax-cuda", "jax-cuda13-plugin==0.10.2"),
-    package("lmdeploy", "lmdeploy==0.18.0"),
+    package("onnxruntime-genai-cuda", "onnxruntime-genai-cuda==0.18.0"),
     package("tokenspeed-kernel", "tokenspeed-kernel==0.1.4"),
     package("torchaudio", "torchaudio==2.11.1"),
 ];

@@ -20,6 +20,7 @@ use self::cubin::{Cubin, Relocation, Section};
 use self::listing::{write_address, write_bytes};
 use self::names::{ConstantRead, Name};
 use crate::meaning::{self, Meaning};
+use crate::text::write_with;
 use crate::{Decoded, Decoder, Word};
 
 /// The machine code of one cubin.
@@ -92,7 +93,7 @@ impl MachineCode {
         self.cubin.sections.get((address >> 32) as usize).unwrap_or(&self.bare)
     }
 
-    #[inline]
+    #[inline(always)]
     fn line<'a>(&'a self, address: u64, bytes: &'a [u8]) -> Line<'a> {
         let word = bytes.try_into().ok().map(Word::from_bytes);
         Line { address, bytes, word, decoded: word.and_then(|word| self.decoder.decode(word, (address as u32).into())) }
@@ -222,7 +223,7 @@ impl InstructionSet for MachineCode {
             }
         };
         text.clear();
-        schedule::write(word.schedule(), &mut text);
+        write_with(&mut text, |text| schedule::push(word.schedule(), text));
         flush(Remark::Schedule, &mut text);
         self.names(self.section(line.address), line.offset(), read, |name| {
             if instruction.targets.is_empty() || !matches!(name, Name::Relocated(Relocation { section: Some(_), .. })) {

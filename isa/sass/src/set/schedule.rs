@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use crate::Schedule;
-use crate::text::{append, append_decimal};
+use crate::text::{Short, Writer};
 
 fn awaited(schedule: Schedule) -> impl Iterator<Item = u8> {
     (0..6).filter(move |barrier| schedule.awaited >> barrier & 1 == 1)
@@ -16,21 +16,43 @@ pub fn is_empty(schedule: Schedule) -> bool {
     matches!(schedule, Schedule { stall: 0, yields: true, write_barrier: None, read_barrier: None, awaited: 0 })
 }
 
-/// Appends `stall=4 yield wr=0 rd=1 wait=2,3`, without what does not apply.
-#[inline]
-pub fn write(schedule: Schedule, text: &mut Vec<u8>) {
-    text.extend_from_slice(b"stall=");
-    append_decimal(schedule.stall, text);
-    append(b" yield", 6 * usize::from(schedule.yields), text);
-    for (mut named, barrier) in [(*b" wr=0", schedule.write_barrier), (*b" rd=0", schedule.read_barrier)] {
-        named[4] += barrier.unwrap_or(0);
-        append(&named, 5 * usize::from(barrier.is_some()), text);
+const fn digit(number: usize) -> [u8; 1] {
+    [b'0' + number as u8]
+}
+
+/// By the stall count, and then by whether it yields.
+static STALLS: [[Short; 2]; 16] = {
+    let (mut table, mut stall) = ([[Short::new(b""); 2]; 16], 0);
+    while stall < 16 {
+        let text = Short::new(if stall < 10 { b"stall=" } else { b"stall=1" }).and(&digit(stall % 10));
+        table[stall] = [text, text.and(b" yield")];
+        stall += 1;
     }
-    if schedule.awaited != 0 {
-        text.extend_from_slice(b" wait=");
-        awaited(schedule).for_each(|barrier| text.extend_from_slice(&[b'0' + barrier, b',']));
-        text.pop();
+    table
+};
+
+/// For each mask, `0,2,3`.
+static AWAITED: [Short; 64] = {
+    let (mut table, mut mask) = ([Short::new(b""); 64], 1usize);
+    while mask < 64 {
+        let last = mask.ilog2() as usize;
+        let others = mask - (1 << last);
+        table[mask] = table[others].and(if others == 0 { b"" } else { b"," }).and(&digit(last));
+        mask += 1;
     }
+    table
+};
+
+/// `stall=4 yield wr=0 rd=1 wait=2,3`, without what does not apply.
+#[inline(always)]
+pub fn push(schedule: Schedule, text: &mut Writer<'_>) {
+    text.push_short(&STALLS[usize::from(schedule.stall)][usize::from(schedule.yields)]);
+    for (named, barrier) in [(b" wr=0   ", schedule.write_barrier), (b" rd=0   ", schedule.read_barrier)] {
+        let numbered = u64::from_le_bytes(*named) + (u64::from(barrier.unwrap_or(0)) << 32);
+        text.push_first(&numbered.to_le_bytes(), 5 * usize::from(barrier.is_some()));
+    }
+    text.push_first(b" wait=  ", 6 * usize::from(schedule.awaited != 0));
+    text.push_short(&AWAITED[usize::from(schedule.awaited)]);
 }
 
 pub fn explain(schedule: Schedule) -> String {

@@ -34,7 +34,8 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
     let needed = use_state_eq(|| 0..0);
     let answered = use_answer(lines(reading.view.clone(), (*needed).clone()));
     // Asked for apart, since it may be scrolled out of the excerpt.
-    let at_cursor = use_answer(lines(reading.view.clone(), reading.cursor..reading.cursor + 1));
+    let at_cursor =
+        use_answer(lines(reading.view.clone(), reading.cursor..reading.cursor + usize::from(reading.is_open)));
     let current = at_cursor.and_then(|answered| answered.answer.as_ref().ok()?.rows.first().cloned());
     // Between two functions, the panes keep the one that the cursor left.
     let latest_function = use_mut_ref(FunctionId::default);
@@ -49,6 +50,8 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
         }
     });
 
+    // The text comes first. The panes beside it would keep both threads from it.
+    let has_text = answered.as_ref().is_some_and(|answered| !answered.question.rows.is_empty());
     let line_count = excerpt.as_ref().map(|excerpt| excerpt.line_count);
     let notes = excerpt.as_ref().map(|excerpt| excerpt.notes.clone()).unwrap_or_default();
     let text = match (excerpt, answered) {
@@ -83,7 +86,11 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
     let block = current.as_ref().and_then(|row| row.block);
     html! {
         <>
-            <OutlineList reader={reader.clone()} current={current.as_ref().and_then(|row| row.function)} />
+            if has_text {
+                <OutlineList reader={reader.clone()} current={current.as_ref().and_then(|row| row.function)} />
+            } else {
+                <nav class="outline" />
+            }
             <div class={classes!("viewer", extension(module.language), reading.shows_bytes.then_some("shows-bytes"))}
                 style={format!("--digits:{digits}")}>
                 { toolbar::about(&reader, module, line_count) }
@@ -94,7 +101,9 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
             </div>
             <aside class="detail inspector" aria-label="About the code">
                 { reading.pick.as_ref().map(|pick| pick_pane::pane(&reader, pick)) }
-                <FunctionPane reader={reader.clone()} language={module.language} {function} {block} />
+                if has_text {
+                    <FunctionPane reader={reader.clone()} language={module.language} {function} {block} />
+                }
                 { keys::help() }
             </aside>
         </>
