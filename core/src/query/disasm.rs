@@ -96,9 +96,9 @@ impl<'a> Parts<'a> {
     /// Visits them in file order. Gives notes on what was left out or read in another way.
     pub fn each(&self, visit: &mut dyn FnMut(Part<'a>)) -> Result<Vec<String>, Error> {
         let (mut decoders, mut notes) = (Decoders::default(), Vec::new());
-        self.report.each_decoded(&self.chosen.images, self.inputs, &mut |entry, bytes| {
-            let opened = bytes.and_then(|bytes| Ok((bytes.to_vec(), decoders.open(self.report, entry, bytes)?)));
-            let (Some(entry), Ok((bytes, mut code))) =
+        self.report.each_kept(&self.chosen.images, self.inputs, &mut |entry, bytes| {
+            let opened = bytes.and_then(|bytes| Ok((decoders.open(self.report, entry, &bytes)?, bytes.into_owned())));
+            let (Some(entry), Ok((mut code, bytes))) =
                 (self.report.entry(&entry.object.id), opened.map_err(|error| notes.push(error.message)))
             else {
                 return;

@@ -2,6 +2,8 @@
 //!
 //! It follows the spans and codecs that the rows have, and so knows no format.
 
+use alloc::borrow::Cow;
+
 use super::payload::{Undecodable, step_into};
 use super::{Entry, Report, find, trim_nuls};
 use crate::base::budget::DecodeBudget;
@@ -13,24 +15,33 @@ use crate::source::{Inputs, Space};
 
 /// Gets each image with its decoded bytes, or with the reason why there are none.
 pub type Visitor<'v> = &'v mut dyn FnMut(&Entry, Result<&[u8], Error>);
+type Keeper<'v> = &'v mut dyn FnMut(&Entry, Result<Cow<'_, [u8]>, Error>);
 type SpaceVisitor<'v> = &'v mut dyn FnMut(&Entry, Result<Space<'_>, Undecodable>);
 
 impl Report {
     /// Calls `visit` for each of `images`, which are in file order. Fails if the inputs cannot be read.
     pub fn each_decoded(&self, images: &[&Entry], inputs: &dyn Inputs, visit: Visitor<'_>) -> Result<(), Error> {
+        self.each_kept(images, inputs, &mut |image, bytes| match bytes {
+            Ok(bytes) => visit(image, Ok(if image.dialect().is_some() { trim_nuls(&bytes) } else { &bytes })),
+            Err(error) => visit(image, Err(error)),
+        })
+    }
+
+    /// The same for one who keeps the bytes, and so is spared a copy of those read from a file. Text is not trimmed.
+    pub(crate) fn each_kept(&self, images: &[&Entry], inputs: &dyn Inputs, visit: Keeper<'_>) -> Result<(), Error> {
         let budget = DecodeBudget::new(self.limits.decoded_allowance(self.artifact.file_size));
         for group in self.by_child_of(None, images) {
             // A saved report may hold PTX text, and then needs no binary for it.
             if group.iter().all(|image| image.text.is_some()) {
-                group.iter().for_each(|image| visit(image, Ok(image.text.as_deref().map_or(&[], |text| text))));
+                group
+                    .iter()
+                    .for_each(|image| visit(image, Ok(Cow::Borrowed(image.text.as_deref().map_or(&[], |text| text)))));
                 continue;
             }
             self.each_opened(group, inputs, &budget, &mut |image, opened| {
                 let undecodable = |fault| Undecodable::new(image, fault);
-                match opened.and_then(|space| space.read_up_to(space.whole()).map_err(undecodable)) {
-                    Ok(bytes) => visit(image, Ok(if image.dialect().is_some() { trim_nuls(&bytes) } else { &bytes })),
-                    Err(failure) => visit(image, Err(failure.into())),
-                }
+                let bytes = opened.and_then(|space| space.read_up_to(space.whole()).map_err(undecodable));
+                visit(image, bytes.map_err(Error::from));
             })?;
         }
         Ok(())
