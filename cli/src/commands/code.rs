@@ -77,7 +77,7 @@ fn explain_absence(reading: &Reading, filters: Filters) -> Done {
         )?);
     };
     paint::note(
-        "What matches is machine code that fatlens cannot show. Without --target there may be PTX. To disassemble it:",
+        "What matches is machine code that fatlens cannot show. Other targets may have PTX. To disassemble it:",
     )?;
     Ok(ways.into_iter().flat_map(extraction).try_for_each(|command| paint::note(&format!("  {command}")))?)
 }

@@ -1,5 +1,7 @@
 //! The code of whole functions, to be printed one after another.
 
+use alloc::collections::BTreeSet;
+
 use hashbrown::HashSet;
 
 use super::{Filters, Question, Subject};
@@ -7,6 +9,7 @@ use crate::base::error::Error;
 use crate::base::id::ObjectId;
 use crate::base::kinds::ObjectKind;
 use crate::base::prelude::*;
+use crate::base::words::counted;
 use crate::code::{Decoders, FunctionId, Language, Listing, Segment, View};
 use crate::discover::Options;
 use crate::report::{Coverage, Entry, Name, Report, passes};
@@ -75,6 +78,8 @@ impl Question for Disassemblies {
 /// The images and the functions in them that a query means. Device functions match only if no kernel does.
 pub(super) struct Chosen<'a> {
     pub images: Vec<&'a Entry>,
+    /// Machine code that is meant too, and that no decoder reads.
+    undecoded: Vec<&'a Entry>,
     /// `None` where functions are matched by `patterns`.
     kernels: Option<HashSet<(&'a ObjectId, &'a str)>>,
     patterns: Vec<String>,
@@ -82,7 +87,7 @@ pub(super) struct Chosen<'a> {
 
 impl<'a> Chosen<'a> {
     /// With no name and no id, `with_all` takes in device functions too.
-    pub fn new(report: &'a Report, query: Query, with_all: bool, can_show: impl Fn(&Entry) -> bool) -> Self {
+    pub fn new(report: &'a Report, query: Query, with_all: bool, is_wanted: impl Fn(&Entry) -> bool) -> Self {
         let kernels =
             if with_all && query.names.is_empty() && query.ids.is_empty() { Vec::new() } else { query.kernels(report) };
         let is_by_kernel = !kernels.is_empty() || !query.ids.is_empty();
@@ -91,9 +96,26 @@ impl<'a> Chosen<'a> {
         if !is_by_kernel {
             images = Query { names: Vec::new(), ..query.clone() }.objects(report);
         }
-        images.retain(|entry| can_show(entry));
+        images.retain(|entry| is_wanted(entry));
+        let others = images.extract_if(.., |entry| Language::of(report, entry).is_none());
+        // The coverage speaks for those that were not read.
+        let undecoded = others.filter(|entry| entry.is_machine_code() && !entry.object.inspection.is_gap()).collect();
         let named = || kernels.iter().map(|found| (&found.entry.object.id, found.kernel.name.stored())).collect();
-        Self { images, kernels: is_by_kernel.then(named), patterns: query.names }
+        Self { images, undecoded, kernels: is_by_kernel.then(named), patterns: query.names }
+    }
+
+    pub fn left_out(&self) -> Option<String> {
+        let targets: BTreeSet<&str> =
+            self.undecoded.iter().filter_map(|entry| entry.object.target.as_deref()).collect();
+        let has_cubins = self.undecoded.iter().any(|entry| entry.object.kind == ObjectKind::Cubin);
+        (!self.undecoded.is_empty()).then(|| {
+            format!(
+                "Left out, as fatlens cannot decode {}: {}.{}",
+                if targets.is_empty() { "their processors".into() } else { Vec::from_iter(targets).join(", ") },
+                counted(self.undecoded.len() as u64, "image"),
+                if has_cubins { " It reads SASS from sm_70 to sm_121." } else { "" },
+            )
+        })
     }
 
     pub fn has(&self, image: &Entry, name: &Name) -> bool {
@@ -111,18 +133,21 @@ impl Functions<'_> {
             return self.each_of(kinds, visit);
         }
         let mut has_any = false;
-        let notes = self.each_of(&[ObjectKind::Ptx, ObjectKind::Amdgpu], &mut |code| {
+        let mut notes = self.each_of(&[ObjectKind::Ptx, ObjectKind::Amdgpu], &mut |code| {
             has_any = true;
             visit(code);
         })?;
-        if has_any { Ok(notes) } else { self.each_of(&[ObjectKind::Cubin], visit) }
+        if !has_any {
+            notes.extend(self.each_of(&[ObjectKind::Cubin], visit)?);
+        }
+        Ok(notes)
     }
 
     fn each_of(&self, kinds: &[ObjectKind], visit: &mut dyn FnMut(FunctionCode<'_>)) -> Result<Vec<String>, Error> {
         let (Self { report, inputs, .. }, mut query) = (self, self.query.clone());
         query.selection.kinds = kinds.into();
-        let chosen = Chosen::new(report, query, false, |entry| Language::of(report, entry).is_some());
-        let (mut decoders, mut notes, mut failure) = (Decoders::default(), Vec::new(), Ok(()));
+        let chosen = Chosen::new(report, query, false, |_| true);
+        let (mut decoders, mut notes, mut failure) = (Decoders::default(), Vec::from_iter(chosen.left_out()), Ok(()));
         report.each_decoded(&chosen.images, *inputs, &mut |module, bytes| match bytes
             .and_then(|bytes| decoders.listing(report, module, bytes.into()))
         {

@@ -11,8 +11,8 @@ use super::{Filters, Question, Subject};
 use crate::base::error::Error;
 use crate::base::id::ObjectId;
 use crate::base::prelude::*;
-use crate::base::words::{counted, inert};
-use crate::code::{Decoders, Language, MachineImage, unknown_note};
+use crate::base::words::inert;
+use crate::code::{Decoders, MachineImage, unknown_note};
 use crate::discover::Options;
 use crate::report::{Coverage, Entry, Report};
 use crate::source::Inputs;
@@ -40,8 +40,6 @@ pub struct Parts<'a> {
     report: &'a Report,
     inputs: &'a dyn Inputs,
     chosen: Chosen<'a>,
-    /// How many images pass the filters, and are machine code that fatlens cannot decode.
-    undecoded: usize,
 }
 
 /// Some functions of one image.
@@ -84,11 +82,8 @@ impl Question for Disasm {
 
     fn answer(self, Subject { report, inputs, .. }: Subject<'_>) -> Result<Parts<'_>, Error> {
         report.require_binary()?;
-        let mut chosen = Chosen::new(report, self.0.query(), true, Entry::is_machine_code);
-        let others = chosen.images.extract_if(.., |entry| Language::of(report, entry).is_none());
-        // The coverage speaks for those that were not read.
-        let undecoded = others.filter(|entry| !entry.object.inspection.is_gap()).count();
-        Ok(Parts { coverage: report.coverage(), report, inputs, chosen, undecoded })
+        let chosen = Chosen::new(report, self.0.query(), true, Entry::is_machine_code);
+        Ok(Parts { coverage: report.coverage(), report, inputs, chosen })
     }
 }
 
@@ -114,10 +109,7 @@ impl<'a> Parts<'a> {
                 }
             }
         })?;
-        let left_out = || {
-            format!("Left out, as fatlens cannot decode their processors: {}.", counted(self.undecoded as u64, "image"))
-        };
-        notes.extend((self.undecoded > 0).then(left_out));
+        notes.extend(self.chosen.left_out());
         Ok(notes)
     }
 }

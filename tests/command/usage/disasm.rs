@@ -73,7 +73,9 @@ fn gfx940_is_read_as_gfx942_and_that_is_said() {
 fn code_that_cannot_be_decoded_is_said_to_be_left_out() {
     let run = Input::sample("nvidia/kernels_lz4.fatbin").run("disasm --target sm_60");
     assert_eq!(run.stdout, "");
-    assert_mentions(run.stderr, &["Left out", "1 image"]);
+    assert_mentions(run.stderr, &["Left out", "sm_60: 1 image", "from sm_70"]);
+    let operations = Input::sample("nvidia/kernels_lz4.fatbin").run("ops --target sm_60 --json").json();
+    assert_mentions(&operations["notes"], &["Left out", "sm_60: 1 image"]);
 }
 
 /// The same source, compiled to an object and to assembly text.

@@ -153,3 +153,11 @@ fn ptx_comes_before_sass_and_either_can_be_asked_for() {
     assert_eq!(headings("--target sm_90 --sass --ptx").len(), 2);
     assert_mentions(input.run("ops --name saxpy --sass").stdout, &["STG.E"]);
 }
+
+/// The kernel has one load from shared memory, and ptxas adds three under `@!PT`.
+#[test]
+fn an_instruction_that_never_runs_is_no_operation() {
+    let input = Input::sample("nvidia/features_sm100f.cubin");
+    assert_eq!(input.run("disasm --name async_copy").stdout.matches("@!PT LDS").count(), 3);
+    assert_eq!(input.run("ops --name async_copy --csv").stdout.matches("LDS").count(), 1);
+}

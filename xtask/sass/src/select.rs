@@ -12,6 +12,9 @@ use object::read::elf::ElfFile64;
 use object::{Endianness, Object, ObjectSection};
 use rayon::prelude::*;
 
+/// Open-source packages also carry cubins that come prebuilt from NVIDIA. Nothing may be learned from those.
+const CLOSED: [&str; 4] = [".text.fmha_v2", ".text.fmha_mhca", ".text.fused_multihead", ".text.nvshmem"];
+
 /// Words with the same pattern teach much the same.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Pattern {
@@ -134,7 +137,9 @@ fn each_kernel(cubin: &Path, mut visit: impl FnMut(u16, &[u8])) -> Result<()> {
     let elf = ElfFile64::<Endianness>::parse(&*bytes)?;
     // Version 8 of the ABI moved the target up by a byte of the flags.
     let target = u16::from(bytes[if elf.elf_header().e_ident.abi_version < 8 { 48 } else { 49 }]);
-    for section in elf.sections().filter(|_| Family::of(target).is_some()) {
+    let names = || elf.sections().filter_map(|section| section.name().ok());
+    let is_closed = names().any(|name| CLOSED.iter().any(|start| name.starts_with(start)));
+    for section in elf.sections().filter(|_| !is_closed && Family::of(target).is_some()) {
         if section.name()?.starts_with(".text.") {
             visit(target, section.data()?);
         }

@@ -42,11 +42,13 @@ pub fn fetch(shell: &Shell, package: &Package) -> Result<Fetched> {
     fetch_from(shell, package.name, package.source)
 }
 
-/// A folder with each cubin of `package`, as `fatlens` extracts them.
+/// A folder with each cubin of `package`, as `fatlens` extracts them. Others' libraries that it bundles are left out.
 pub fn cubins(shell: &Shell, fatlens: &Path, package: &Package) -> Result<PathBuf> {
     fill_once(shell, home(shell, package.name).join("cubins"), |inside| {
-        let archive = archive(shell, package.name, package.source)?;
-        Ok(cmd!(inside, "{fatlens} extract {archive} --kind cubin --out .").ignore_stdout().run()?)
+        let (archive, scratch) = (archive(shell, package.name, package.source)?, shell.create_temp_dir()?);
+        let own = scratch.path();
+        cmd!(shell, "unzip -q {archive} -x *.libs/* -d {own}").ignore_stderr().run()?;
+        Ok(cmd!(inside, "{fatlens} extract {own} --kind cubin --out .").ignore_stdout().run()?)
     })
 }
 

@@ -6,9 +6,9 @@ const fn package(name: &'static str, requirement: &'static str) -> Package {
     Package { name, source: linux(requirement), counts: &[] }
 }
 
-/// Each is listed only for what those before it lack, so a new one goes last.
+/// Each is listed only for what those before it lack, so a new one goes last. See first that none of NVIDIA's
+/// closed libraries is linked into it.
 pub const FITTED: &[Package] = &[
-    package("torchvision", "torchvision==0.29.2"),
     package("bitsandbytes-linux", "bitsandbytes==0.50.2"),
     package("cupy", "cupy-cuda12x==14.3.0"),
     package("torch", "torch==2.16.0"),
@@ -27,8 +27,11 @@ pub const FITTED: &[Package] = &[
 /// What the tables are measured on. One that is used to mend them moves to [`FITTED`].
 pub const UNSEEN: &[Package] = &[
     package("ctranslate2", "ctranslate2==4.9.5"),
-    package("jax-cuda", "jax-cuda13-plugin==0.10.2"),
+    package("jax-cuda13", "jax-cuda13-plugin==0.10.2"),
+    package("fastvideo-kernel", "fastvideo-kernel==0.3.5"),
+    package("jax-cuda12", "jax-cuda12-plugin==0.12.1"),
     package("onnxruntime-genai-cuda", "onnxruntime-genai-cuda==0.18.0"),
     package("tokenspeed-kernel", "tokenspeed-kernel==0.1.4"),
     package("torchaudio", "torchaudio==2.11.1"),
+    package("xformers", "xformers==0.0.33.post2"),
 ];

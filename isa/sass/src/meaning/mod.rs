@@ -68,6 +68,8 @@ impl Meaning {
         let bytes = uses.bytes.map(u32::from);
         self.effect = effects::effect(opcode, &modifiers, written, bytes);
         self.work = effects::work(opcode.kind, &modifiers, self.effect);
+        // ptxas pads with loads such as `@!PT LDS RZ, [RZ]`, which never run.
+        self.effect.take_if(|_| self.guard.is_some_and(|guard| guard.predicate.register().is_none()));
     }
 
     pub fn guard(&self) -> Option<Guard> {
