@@ -127,11 +127,14 @@ impl<'e, 'a> Draft<'e, 'a> {
 
     pub fn finish(self, habits: &Habits<'a>) -> Form<'a> {
         let seen = |mask: u128| (mask, self.examples.iter().map(|example| example.word.0 & mask).collect());
+        // With the next bit too, which negates a predicate.
+        let masks = self.bones.iter().filter_map(Fitted::field).map(|field| field.hole.bits.mask());
+        let seen = masks.flat_map(|mask| [seen(mask), seen(mask | mask << 1)]).collect();
         Form {
             word: Word(self.rows.keys().next().copied().unwrap_or_default()),
             guard: habits.guard,
             mnemonic: self.mnemonic(),
-            seen: self.bones.iter().filter_map(Fitted::field).map(|field| seen(field.hole.bits.mask())).collect(),
+            seen,
             excluded: BTreeMap::new(),
             factored: choices::factor(self.rows, &habits.order).with_reuse(&self.reused),
             kinds: self.examples[0].text.bones.clone(),

@@ -51,6 +51,13 @@ impl Form<'_> {
             for value in suspects.filter(|value| !self.seen[&mask].contains(value)) {
                 self.excluded.entry(mask).or_default().insert(value);
             }
+            // `!PT` is printed where `PT` is left out.
+            let signed = mask | mask << 1;
+            let can_be_negated = self.factored.choices.iter().any(|choice| choice.mask & signed != 0);
+            let is_predicate = matches!(kind, Bone::Register(File::Predicate | File::UniformPredicate));
+            if is_predicate && can_be_negated && !self.seen[&signed].contains(&default) {
+                self.excluded.entry(signed).or_default().insert(default);
+            }
         }
     }
 

@@ -83,3 +83,12 @@ fn each_target_keeps_its_own_spelling_and_borrows_none() {
     assert_eq!(read(&examples, 86, 0x0403_7221).as_deref(), Some("ADD.F32 R3, R4"));
     assert_eq!(read(&examples, 89, ADD), None);
 }
+
+#[test]
+fn a_predicate_seen_as_never_may_be_left_out_as_always() {
+    let with = |predicate: u128| ADD | predicate << 87;
+    let examples =
+        [(80, with(1), "ADD R1, R2, P1"), (80, with(9), "ADD R1, R2, !P1"), (80, with(15), "ADD R1, R2, !PT")];
+    assert_eq!(read(&examples, 80, with(10)).as_deref(), Some("ADD R1, R2, !P2"));
+    assert_eq!(read(&examples, 80, with(7)), None);
+}

@@ -33,5 +33,4 @@ pub const UNSEEN: &[Package] = &[
     package("onnxruntime-genai-cuda", "onnxruntime-genai-cuda==0.18.0"),
     package("tokenspeed-kernel", "tokenspeed-kernel==0.1.4"),
     package("torchaudio", "torchaudio==2.11.1"),
-    package("xformers", "xformers==0.0.33.post2"),
 ];
