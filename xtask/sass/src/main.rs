@@ -52,11 +52,9 @@ fn main() -> Result<()> {
     let options = Options::parse();
     let (mut known, mut samples, mut tried) = (HashSet::new(), Vec::new(), Vec::new());
     for folder in &options.folders {
+        known.extend(tried.iter().flat_map(|sample: &Sample<'_>| select::patterns(sample.target, sample.word)));
         samples.append(&mut tried);
-        tried = options.listed(&folder.with_extension("listed"), || {
-            known.extend(samples.iter().flat_map(|sample: &Sample<'_>| select::patterns(sample.target, sample.word)));
-            select::by_patterns(&cubins(folder)?, &known)
-        })?;
+        tried = options.listed(&folder.with_extension("listed"), || select::by_patterns(&cubins(folder)?, &known))?;
     }
     if !options.trial {
         samples.append(&mut tried);
@@ -74,8 +72,8 @@ fn main() -> Result<()> {
             Decoders::new(family, &table)?.score(if options.trial { of_family(family, &tried) } else { fitted });
         println!("{name}: {}", score.summary());
         if !options.trial {
-            fs::write(format!("{TABLES}/{name}.txt"), table)?;
             ensure!(score.different.is_empty(), "the table of {name} misreads words that it was fitted to");
+            fs::write(format!("{TABLES}/{name}.txt"), table)?;
         }
     }
     Ok(())

@@ -22,6 +22,7 @@ pub const FITTED: &[Package] = &[
     package("torchao", "torchao==0.18.0"),
     package("comfy-kitchen", "comfy-kitchen==0.2.44"),
     package("lmdeploy", "lmdeploy==0.18.0"),
+    package("xformers", "xformers==0.0.33.post2"),
 ];
 
 /// What the tables are measured on. One that is used to mend them moves to [`FITTED`].

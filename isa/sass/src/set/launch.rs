@@ -1,6 +1,6 @@
 //! What the driver puts in constant bank 0, before the parameters.
 //!
-//! Each offset is where ptxas's code reads the value. `tests/samples/nvidia/launch.sh` compiles a kernel for each.
+//! Each offset is where ptxas's code reads the value. `tests/samples/nvidia/sass.sh` compiles a kernel for each.
 
 /// The offset, size and name of a value. Those that CUDA has no name for have PTX's.
 pub type Launch = (u32, u32, &'static str);
