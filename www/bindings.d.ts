@@ -2,7 +2,7 @@
 declare const wasm_bindgen: {
   (options: { module_or_path: BufferSource }): Promise<unknown>;
   initSync(options: { module: WebAssembly.Module | BufferSource }): unknown;
-  mount(workerModule: WebAssembly.Module, workerScriptUrl: string, example: File, blankPage: Blob): void;
+  mount(startWorker: () => Worker, example: File, blankPage: () => Blob): void;
   unpack(packed: Uint8Array, size: number): Uint8Array<ArrayBuffer>;
 };
 

@@ -1,7 +1,8 @@
 // Unpacks what `cargo xtask dist` inlined, and starts the page's wasm.
 
 // Taken first, while nothing has been drawn or opened.
-const blankPage = new Blob(["<!doctype html>\n", document.documentElement.outerHTML], { type: "text/html" });
+const blank = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
+const blankPage = () => new Blob(["<!doctype html>\n", blank.outerHTML], { type: "text/html" });
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -28,17 +29,31 @@ async function startUnpacking(id) {
   return { bytes };
 }
 
-// LZMA takes longest, so it is begun first, and all else is done beside it.
+/** @param {Promise<ArrayBuffer>} front */
+async function compileWorkers(front) {
+  const [first, rest] = await Promise.all([front, gunzip("worker-rest")]);
+  const wasm = new Uint8Array(first.byteLength + rest.byteLength);
+  wasm.set(new Uint8Array(first));
+  wasm.set(new Uint8Array(rest), first.byteLength);
+  return WebAssembly.compile(wasm);
+}
+
+// LZMA takes longest, so it is begun first. The page is drawn and the workers are started beside it.
 const unpacking = await startUnpacking("worker-front");
-const [front, rest, workerScript, example] = await Promise.all([
-  unpacking.bytes,
-  gunzip("worker-rest"),
-  gunzip("worker-script"),
+const [workerScript, example] = await Promise.all([
+  gunzip("worker-script").then(scriptUrl),
   gunzip("example"),
   gunzip("page-wasm").then((wasm) => wasm_bindgen({ module_or_path: wasm })),
 ]);
-const workerWasm = new Uint8Array(front.byteLength + rest.byteLength);
-workerWasm.set(new Uint8Array(front));
-workerWasm.set(new Uint8Array(rest), front.byteLength);
-const workerModule = await WebAssembly.compile(workerWasm);
-wasm_bindgen.mount(workerModule, scriptUrl(workerScript), new File([example], "libdemo.so"), blankPage);
+const workerModule = compileWorkers(unpacking.bytes);
+
+function startWorker() {
+  const worker = new Worker(workerScript);
+  workerModule.then(
+    (module) => worker.postMessage(module),
+    (error) => worker.dispatchEvent(new ErrorEvent("error", { message: String(error) })),
+  );
+  return worker;
+}
+
+wasm_bindgen.mount(startWorker, new File([example], "libdemo.so"), blankPage);

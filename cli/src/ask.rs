@@ -23,7 +23,15 @@ impl Reading {
         question: Q,
         paint: impl FnOnce(Q::Answer<'static>) -> Done,
     ) -> Done {
-        let file = self.open(options)?;
+        self.ask_of(self.open(options)?, question, paint)
+    }
+
+    pub fn ask_of<Q: Question>(
+        &self,
+        file: &'static mut Opened,
+        question: Q,
+        paint: impl FnOnce(Q::Answer<'static>) -> Done,
+    ) -> Done {
         let is_partial = file.ask(Caveats(None))?.coverage.is_partial();
         match paint(file.ask(question)?) {
             // A closed pipe does not get a report past the gate.

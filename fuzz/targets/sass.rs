@@ -36,7 +36,7 @@ fuzz_target!(|input: &[u8]| {
     });
     assert!(lines.next().is_none());
 
-    let [mut skimmed, mut opened] = [set.skim(code), Skimmed::by_opening(set, code)];
+    let [mut skimmed, mut opened] = [set.skim(&[code]).remove(0), Skimmed::by_opening(set, code)];
     for found in [&mut skimmed, &mut opened] {
         found.jump_targets.retain(|target| found.addresses.binary_search(target).is_ok());
         found.jump_targets.sort_unstable();

@@ -6,7 +6,7 @@ use std::slice;
 use fatlens_core::frontend::query::api::Api;
 use fatlens_core::frontend::words::counted;
 use fatlens_core::frontend::{
-    Digest, Error, InputId, Inspector, Options, Question, Session, TextFile, is_api_header, is_source_file,
+    Digest, Error, InputId, Inspector, Options, Question, Session, SourceUse, TextFile, is_api_header, is_source_file,
 };
 
 use crate::{Files, Opened, Reader};
@@ -40,7 +40,7 @@ impl Reader {
             true => Inspector::new(Session::default(), binaries),
             false => self.open_files(binaries, options)?,
         };
-        opened.set_sources(sources.inputs(), sources);
+        opened.set_sources(SourceUse::Calls, sources.inputs(), sources);
         Ok(opened)
     }
 

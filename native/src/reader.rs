@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use fatlens_core::frontend::{Error, Inspector, Limits, Options, Progress, Session};
+use fatlens_core::frontend::{Error, Inspector, Limits, Options, Progress, Session, SourceUse};
 
 use crate::files::Files;
 use crate::threads;
@@ -29,6 +29,15 @@ impl Reader {
         let mut opened = self.open(&[new], options)?;
         opened.compare_with(baseline, old);
         Ok(opened)
+    }
+
+    /// Gives `opened` the source files in `paths`, to be shown beside its code.
+    pub fn add_source_lines(&self, opened: &mut Opened, paths: &[PathBuf]) -> Result<(), Error> {
+        if !paths.is_empty() {
+            let files = Files::find(paths, &self.limits)?;
+            opened.set_sources(SourceUse::Lines, files.inputs(), files);
+        }
+        Ok(())
     }
 
     pub(crate) fn open_files(&self, files: Files, options: Options) -> Result<Opened, Error> {

@@ -1,6 +1,7 @@
 //! The Diff tab.
 
 use anyhow::Result;
+use fantoccini::key::Key;
 
 use crate::harness::{Page, sample};
 
@@ -20,7 +21,11 @@ async fn a_second_file_is_compared_and_the_first_stays_open() -> Result<()> {
     page.expect_text(".diff-summary", "Lost sm_75.").await?;
     page.expect_text("#changes-0", "48 → 32").await?;
     page.click("#changes-0").await?;
-    page.expect_text(".diff-texts", "PTX for sm_90 → sm_90").await?;
+    page.expect_text(".diff-texts", "SASS for sm_80 → sm_80").await?;
+    page.type_into("#filter", "added").await?;
+    page.expect("#changes [role=row][id]", |rows| rows.len() == 3 && rows.iter().all(|row| row.contains("added")))
+        .await?;
+    page.type_into("#filter", &Key::Backspace.repeat(5)).await?;
     page.press("Export JSON").await?;
     assert_eq!(page.download_json("after.so.diff.json").await?["rows"][0]["name"], "mirror");
 

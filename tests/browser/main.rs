@@ -1,5 +1,6 @@
 //! Drives the built page in headless Chromium, and for privacy in Firefox too. Build it first with `cargo xtask dist`.
 
+mod answers;
 mod bytes;
 mod code;
 mod compatibility;

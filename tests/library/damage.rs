@@ -7,13 +7,16 @@ use fatlens_core::frontend::query::api::Api;
 use fatlens_core::frontend::query::check::Check;
 use fatlens_core::frontend::query::compatibility::Compatibility;
 use fatlens_core::frontend::query::detail::Kernel;
-use fatlens_core::frontend::query::diff::{Changes, DiffLines};
+use fatlens_core::frontend::query::diff::{Changes, DiffLines, Pair};
 use fatlens_core::frontend::query::disasm::Instructions;
 use fatlens_core::frontend::query::export::WholeReport;
+use fatlens_core::frontend::query::functions::{Explained, Graphs, Peaks};
 use fatlens_core::frontend::query::ops::Ops;
 use fatlens_core::frontend::query::size::Size;
 use fatlens_core::frontend::query::summary::Summary;
-use fatlens_core::frontend::{Grouping, Link, Listing, OperationFilter, Options, Report, Span, UnitId, View, Window};
+use fatlens_core::frontend::{
+    Grouping, Link, Listing, Numbering, OperationFilter, Options, Report, Span, Survey, UnitId, View, Window,
+};
 
 use crate::damaged;
 use crate::pack::{tar, zstd};
@@ -53,6 +56,11 @@ fn examine(report: Report, bytes: &[u8], sound: &[u8]) {
     file.ask(Api::default()).unwrap();
     file.ask(Instructions { window: Window { offset: 0, limit: Some(1) }, ..Instructions::default() }).unwrap();
     _ = file.ask(Ops::default());
+    _ = (
+        file.ask(Explained::default()).is_ok(),
+        file.ask(Peaks::default()).is_ok(),
+        file.ask(Graphs::default()).is_ok(),
+    );
     examine_size(file, bytes.len() as u64, target);
     examine_diff(file, bytes, sound);
 }
@@ -70,6 +78,7 @@ fn examine_size(file: &mut Opened, file_size: u64, target: Option<String>) {
     }
     // These decode again, and may find that they cannot.
     _ = file.ask(Size { by: Grouping::Template, duplicates: true, ..Size::default() });
+    _ = file.ask(Size { by: Grouping::Inlined, ..Size::default() });
     _ = file.ask(Size { by: Grouping::Section, drop: Vec::from_iter(target), ..Size::default() });
 }
 
@@ -81,7 +90,7 @@ fn examine_diff<'a>(file: &mut Opened<'a>, bytes: &'a [u8], sound: &'a [u8]) {
     let json: serde_json::Value = serde_json::from_str(&changes.json().collect::<String>()).unwrap();
     assert_eq!(json["total"], json["rows"].as_array().unwrap().len());
     assert!(changes.markdown("").starts_with("### "));
-    _ = file.ask(DiffLines { row: 0, lines: 0..10 });
+    _ = file.ask(DiffLines { pair: Pair::Row(0), numbering: Numbering::Ignored, lines: 0..10 });
 }
 
 fn examine_code(report: &Report, bytes: &[u8]) {
@@ -104,7 +113,8 @@ fn examine_code(report: &Report, bytes: &[u8]) {
 
 #[test]
 fn damaged_files_give_a_valid_report_or_an_error() {
-    let options = || Options { keep_ptx_text: true, ..Options::for_report() };
+    let survey = || Survey { digests: true, uses: true, ..Survey::default() };
+    let options = || Options { keep_ptx_text: true, survey: survey(), ..Options::for_report() };
     let mut failures = Vec::new();
     for (name, sound) in inputs() {
         for seed in 0..rounds() as u64 {

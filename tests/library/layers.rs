@@ -7,7 +7,7 @@ use regex::Regex;
 
 /// From the bottom up.
 const LAYERS: [&str; 11] =
-    ["base", "source", "formats", "report", "vendors", "discover", "code", "analysis", "view", "query", "interface"];
+    ["base", "source", "formats", "report", "vendors", "code", "discover", "analysis", "view", "query", "interface"];
 
 struct SourceFile {
     /// From `core/src`.

@@ -199,8 +199,14 @@ fn a_source_line_has_the_code_that_is_inlined_there() {
     let listing = ptx(PTX);
     let source = listing.rows(&View::default(), 14..15).remove(0).source.unwrap();
     assert_eq!((source.label(), source.inlined_at[0].label()), ("b.h:40".into(), "a.cu:5".into()));
-    assert_eq!(listing.lines_from(FunctionId(1), SourceLine { file: 1, line: 5 }), [8, 9, 10, 12, 15, 16, 17, 18]);
-    assert_eq!(listing.lines_from(FunctionId(1), SourceLine { file: 2, line: 40 }), [15, 16, 17, 18]);
+    assert_eq!(
+        listing.lines_from(FunctionId(1), Highlight::Source(SourceLine { file: 1, line: 5 })),
+        [8, 9, 10, 12, 15, 16, 17, 18]
+    );
+    assert_eq!(
+        listing.lines_from(FunctionId(1), Highlight::Source(SourceLine { file: 2, line: 40 })),
+        [15, 16, 17, 18]
+    );
 }
 
 #[test]
@@ -307,7 +313,11 @@ fn a_directive_without_a_semicolon_swallows_no_instruction() {
     for directive in [".loc_intermediate 2 9 4", ".target texmode_unified", "@@DWARF .byte 1", ".novel 1, \"a\""] {
         let listing = ptx(&format!(".entry k {{\n.loc 1 6 2\n{directive}\nst.shared.u16 [%a], %b; }}"));
         assert_eq!(operations(&listing), ["store register shared 2"], "{directive}");
-        assert_eq!(listing.lines_from(FunctionId(0), SourceLine { file: 1, line: 6 }), [4], "{directive}");
+        assert_eq!(
+            listing.lines_from(FunctionId(0), Highlight::Source(SourceLine { file: 1, line: 6 })),
+            [4],
+            "{directive}"
+        );
     }
 }
 

@@ -186,7 +186,7 @@ fn it_has_operations_and_source_lines() {
     let load = listing.operations(FunctionId(0), &OperationFilter::default()).rows.remove(0);
     assert_eq!((&*load.opcode, load.line, load.block, load.loop_depth), ("LOAD", 4, BlockId(1), 1));
     assert_eq!((load.label, load.source.unwrap().label()), (Some("L1".into()), "sum.cu:8".into()));
-    assert_eq!(listing.lines_from(FunctionId(0), SourceLine { file: 1, line: 9 }), [5, 6]);
+    assert_eq!(listing.lines_from(FunctionId(0), Highlight::Source(SourceLine { file: 1, line: 9 })), [5, 6]);
 }
 
 #[test]

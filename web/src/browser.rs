@@ -21,6 +21,14 @@ pub fn focus(selector: &str) -> bool {
     find::<HtmlElement>(selector).is_some_and(|element| element.focus().is_ok())
 }
 
+/// Calls `act` once the next frame has been drawn.
+pub fn after_paint(act: impl FnOnce() + 'static) {
+    let later = Closure::once_into_js(move || {
+        window().set_timeout_with_callback(Closure::once_into_js(act).unchecked_ref()).map(drop)
+    });
+    let _ = window().request_animation_frame(later.unchecked_ref());
+}
+
 pub fn copy(text: &str) {
     let clipboard = window().navigator().clipboard();
     // Absent on plain HTTP, except from localhost.

@@ -12,14 +12,14 @@ mod widgets;
 
 use std::rc::Rc;
 
-use js_sys::WebAssembly;
+use js_sys::Function;
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, File};
+use web_sys::File;
 
 /// Called by `www/start-page.js`, with what it has unpacked.
 #[wasm_bindgen]
-pub fn mount(worker_module: WebAssembly::Module, worker_script_url: String, example: File, blank_page: Blob) {
-    let program = Rc::new(engine::Program::new(worker_module, worker_script_url, &example));
+pub fn mount(start_worker: Function, example: File, blank_page: Function) {
+    let program = Rc::new(engine::Program::new(start_worker, &example));
     let root = browser::find("#app").expect_throw("index.html has #app");
     let props = app::Props { program, example, blank_page: shell::BlankPage(blank_page) };
     yew::Renderer::<app::App>::with_root_and_props(root, props).render();

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use fatlens_core::frontend::{Grouping, Id, KernelId, ObjectId, ObjectKind, SizeMeasure};
+use fatlens_core::frontend::{Change, Grouping, Id, KernelId, ObjectId, ObjectKind, SizeMeasure};
 use gloo_events::EventListener;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
@@ -27,6 +27,7 @@ pub enum Tab {
     Runtime,
     Size,
     Diff,
+    Search,
 }
 
 impl Tab {
@@ -53,6 +54,15 @@ pub struct ViewState {
     /// Whether a table has the relocatable copies too.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub relocatable: bool,
+    /// Whether the table of kernels shows what their code uses.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub uses: bool,
+    /// Whether a search takes either letter case.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub any_case: bool,
+    pub change: Option<Change>,
+    /// The selected row of a table whose rows have no ids.
+    pub row: Option<usize>,
     /// A field, after `-` for downwards.
     pub sort: Option<String>,
     /// The row with the detail pane, or the module in the code viewer.

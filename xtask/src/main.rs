@@ -50,7 +50,7 @@ enum Task {
     Bench(bench::Options),
     /// Compare every figure with NVIDIA's and LLVM's tools on shipped libraries (downloads 1.3 GB)
     Compare {
-        /// Only the packages whose names contain one of these; or only `occupancy`; or `sweep` and some AMD targets; or
+        /// Only the packages whose names contain one of these; or only `occupancy` or `code`; or `sweep` and some AMD targets; or
         /// `sass` and some of the packages that its tables were not fitted to
         names: Vec<String>,
     },

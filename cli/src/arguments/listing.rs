@@ -2,10 +2,14 @@
 
 use clap::Args;
 use fatlens_core::frontend::query::rows::List;
-use fatlens_core::frontend::{Form, Query, Sort, Window};
+use fatlens_core::frontend::{Condition, Form, Query, Sort, Window};
 
 #[derive(Args)]
 pub struct Listing {
+    /// Only rows for which this holds, such as 'spills>0' or 'demangled~gemm'; repeat it for more conditions
+    #[arg(long = "where", value_name = "CONDITION", help_heading = "Output")]
+    conditions: Vec<Condition>,
+
     /// Fields to sort by, with commas; -FIELD sorts downwards
     #[arg(long, value_name = "FIELDS", value_delimiter = ',', allow_hyphen_values = true, help_heading = "Output")]
     sort: Vec<Sort>,
@@ -53,7 +57,7 @@ impl Paging {
 
 impl Listing {
     pub fn of(self, query: Query) -> List {
-        let query = Query { sort: self.sort, fields: self.fields, ..query };
+        let query = Query { sort: self.sort, fields: self.fields, conditions: self.conditions, ..query };
         List { query, window: self.paging.window(), form: self.paging.form() }
     }
 }

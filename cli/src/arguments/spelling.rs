@@ -8,6 +8,9 @@ pub fn spelled(mut error: Error) -> Error {
         Some(match field.as_str() {
             "gpus" => "--gpu",
             "sort" => "--sort",
+            "where" => "--where",
+            "sources" => "--source",
+            "regex" => "REGEX",
             "fields" => "--fields",
             "expected_digest" => "--expected-sha256",
             "headers" => "--header",
@@ -26,6 +29,7 @@ pub fn spelled(mut error: Error) -> Error {
         Need::Gpu => Some("Name one with --gpu, such as --gpu 'RTX 5090'."),
         Need::Header => Some("Give one with --header or --list."),
         Need::HigherLimit => Some("The command can raise that limit with --max."),
+        Need::CodeFindings => Some("Save the report again with `fatlens report --code`."),
         Need::Binary | Need::PtxText | Need::RoomForText => None,
     })
 }

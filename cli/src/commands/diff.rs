@@ -1,11 +1,12 @@
 //! `fatlens diff`.
 
 use std::path::PathBuf;
+use std::slice;
 
 use clap::Args;
-use fatlens_core::frontend::query::diff::{Changes, DiffLines, Regressions};
+use fatlens_core::frontend::query::diff::{AcrossTargets, Changes, DiffLines, Pair, Regressions};
 use fatlens_core::frontend::words::{counted, listed};
-use fatlens_core::frontend::{Question, Regression};
+use fatlens_core::frontend::{Numbering, Options, Question, Regression, Sides};
 use fatlens_native::Opened;
 
 use crate::arguments::{Effort, named, spelled};
@@ -16,9 +17,10 @@ use crate::paint::{self, output};
 pub const EXAMPLES: &str = "Examples:
   fatlens diff old.whl new.whl
   fatlens diff baseline.json libapp.so --fail-on spills --fail-on target-lost --markdown
-  fatlens diff old.so new.so --ptx 'gemm*'";
+  fatlens diff old.so new.so --code 'gemm*' --ignore-registers
+  fatlens diff libapp.so --code gemm --targets sm_80,sm_90";
 
-/// Each text decodes its two modules again.
+/// Each text decodes its two images again.
 const MOST_TEXTS: usize = 32;
 
 #[derive(Args)]
@@ -26,8 +28,9 @@ pub struct Arguments {
     /// The baseline: a binary, a package, a folder or a saved report
     old: PathBuf,
     /// What is compared with it
-    new: PathBuf,
-    /// Exit with 3 if this grew in any kernel, or if a target is lost
+    #[arg(required_unless_present = "targets")]
+    new: Option<PathBuf>,
+    /// Exit with 3 if this grew in any kernel, if its code changed, or if tensor instructions, a target or a card are lost
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = named::<Regression>())]
     fail_on: Vec<Regression>,
     /// Print Markdown that fits a pull request comment
@@ -36,9 +39,21 @@ pub struct Arguments {
     /// Print JSON
     #[arg(long, group = "layout")]
     json: bool,
-    /// Print the PTX of the changed kernels of this name side by side; * is a wildcard
-    #[arg(long, value_name = "NAME", group = "layout")]
+    /// Print the code of the changed kernels of this name side by side; * is a wildcard
+    #[arg(long, value_name = "NAME", groups = ["layout", "texts"])]
+    code: Option<String>,
+    /// The same with their PTX
+    #[arg(long, value_name = "NAME", groups = ["layout", "texts"])]
     ptx: Option<String>,
+    /// With --code, compare the kernel for one target with that for another
+    #[arg(long, value_name = "OLD,NEW", value_parser = two_targets, requires = "code", conflicts_with_all = ["fail_on", "strict"])]
+    targets: Option<Sides<String>>,
+    /// Side by side, take instructions that differ only in the numbers of their registers as equal
+    #[arg(long, requires = "texts")]
+    ignore_registers: bool,
+    /// Compare only the figures, which is quicker than decoding all code
+    #[arg(long, conflicts_with = "texts", help_heading = "Reading")]
+    figures_only: bool,
     /// Exit with 3 if either side could not be read completely
     #[arg(long, help_heading = "Reading")]
     strict: bool,
@@ -46,40 +61,74 @@ pub struct Arguments {
     effort: Effort,
 }
 
-pub fn run(Arguments { old, new, fail_on, markdown, json, ptx, strict, effort }: Arguments) -> Done {
-    let pair = keep(effort.reader().open_pair(old, new, Changes.needs()?)?);
-    let regressions = pair.ask(Regressions(fail_on))?;
-    let changes = pair.ask(Changes)?;
-    let is_partial = changes.is_partial();
-    let printed = match ptx {
-        Some(pattern) => {
-            let (cautions, rows) = (changes.summary.cautions.clone(), changes.rows_called(&pattern));
-            cautions.iter().try_for_each(|caution| paint::note(caution)).and_then(|()| print_texts(pair, &rows))
+fn two_targets(text: &str) -> Result<Sides<String>, &'static str> {
+    let (before, after) = text.split_once(',').ok_or("give two, such as sm_80,sm_90")?;
+    Ok(Sides { before, after }.map(|target| target.trim().into()))
+}
+
+impl Arguments {
+    fn open(&self, options: Options) -> Result<&'static mut Opened, Failure> {
+        let reader = self.effort.reader();
+        Ok(keep(match &self.new {
+            Some(new) => reader.open_pair(self.old.clone(), new.clone(), options)?,
+            None => reader.open(slice::from_ref(&self.old), options)?,
+        }))
+    }
+
+    fn print_texts(&self, files: &mut Opened, pairs: Vec<Pair>, if_none: &str) -> std::io::Result<()> {
+        let (count, numbering) =
+            (pairs.len(), if self.ignore_registers { Numbering::Ignored } else { Numbering::Counts });
+        for pair in pairs.into_iter().take(MOST_TEXTS) {
+            match files.ask(DiffLines { pair, numbering, lines: 0..usize::MAX }) {
+                Ok(excerpt) => paint::diff::side_by_side(&excerpt.texts)?,
+                Err(error) => paint::note(&spelled(error).message)?,
+            }
         }
-        None if json => output::json(changes.json()),
-        None if markdown => output::text([changes.markdown("`fatlens diff --json` gives all.")]),
+        match count {
+            0 => paint::note(if_none),
+            1..=MOST_TEXTS => Ok(()),
+            all => paint::note(&format!("These are the first {MOST_TEXTS} of {}.", counted(all as u64, "kernel"))),
+        }
+    }
+}
+
+pub fn run(arguments: Arguments) -> Done {
+    if let (Some(name), Some(targets)) = (arguments.code.clone(), arguments.targets.clone()) {
+        let question = AcrossTargets { name, targets };
+        let files = arguments.open(question.needs()?)?;
+        let pairs = files.ask(question)?;
+        return Ok(arguments.print_texts(files, pairs, "No kernel of that name is there for both targets.")?);
+    }
+    let gates = Regressions(arguments.fail_on.clone());
+    let mut options = Options { file_digest: arguments.json, ..gates.needs()? };
+    options.survey.digests |= !arguments.figures_only;
+    let files = arguments.open(options)?;
+    let regressions = files.ask(gates)?;
+    let changes = files.ask(Changes)?;
+    let is_partial = changes.is_partial();
+    let pairs: Option<Vec<Pair>> = match (&arguments.code, &arguments.ptx) {
+        (Some(pattern), _) => Some(changes.rows_called(pattern).into_iter().map(Pair::Row).collect()),
+        (_, Some(pattern)) => Some(changes.ptx_rows_called(pattern).into_iter().map(Pair::PtxOfRow).collect()),
+        _ => None,
+    };
+    let printed = match pairs {
+        Some(pairs) => changes.summary.cautions.iter().try_for_each(|caution| paint::note(caution)).and_then(|()| {
+            arguments.print_texts(
+                files,
+                pairs,
+                "No changed kernel has that name. `diff` alone lists them, and * is a wildcard.",
+            )
+        }),
+        None if arguments.json => output::json(changes.json()),
+        None if arguments.markdown => output::text([changes.markdown("`fatlens diff --json` gives all.")]),
         None => paint::diff::table(changes),
     };
     // The gates come first, so that a closed pipe does not get past them.
     if !regressions.is_empty() {
         return Err(Failure::Gate(format!("--fail-on found {}.", listed(regressions))));
     }
-    if strict && is_partial {
+    if arguments.strict && is_partial {
         return Err(Failure::partial_coverage());
     }
     Ok(printed?)
-}
-
-fn print_texts(pair: &mut Opened, rows: &[usize]) -> std::io::Result<()> {
-    for &row in rows.iter().take(MOST_TEXTS) {
-        match pair.ask(DiffLines { row, lines: 0..usize::MAX }) {
-            Ok(excerpt) => paint::diff::side_by_side(&excerpt.texts)?,
-            Err(error) => paint::note(&spelled(error).message)?,
-        }
-    }
-    match rows.len() {
-        0 => paint::note("No changed kernel has that name. Without --ptx they are listed, and * is a wildcard."),
-        1..=MOST_TEXTS => Ok(()),
-        all => paint::note(&format!("These are the worst {MOST_TEXTS} of {}.", counted(all as u64, "kernel"))),
-    }
 }

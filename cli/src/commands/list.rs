@@ -1,10 +1,11 @@
 //! `fatlens targets`, `objects` and `kernels`, which differ only in their collection.
 
-use clap::Args;
-use fatlens_core::frontend::{Collection, Form, Options, Query, Question};
+use clap::{Args, ValueEnum};
+use fatlens_core::frontend::words::counted;
+use fatlens_core::frontend::{Collection, Form, Listed, Options, Query, Question};
 
 use crate::arguments::{Depth, Listing, Reading, RowFilters};
-use crate::exit::Done;
+use crate::exit::{Done, Failure};
 use crate::paint::{self, output};
 
 pub const TARGET_EXAMPLES: &str = "Examples:
@@ -17,7 +18,9 @@ pub const OBJECT_EXAMPLES: &str = "Examples:
 
 pub const KERNEL_EXAMPLES: &str = "Examples:
   fatlens kernels libcublas.so.12 --target sm_90 --sort -registers --limit 10
-  fatlens kernels librocblas.so --name '*gemv*' --fields demangled,target,spills --csv";
+  fatlens kernels librocblas.so --name '*gemv*' --fields demangled,target,spills --csv
+  fatlens kernels libflash_attn.so --target sm_90 --uses --where 'uses.tensor~wgmma'
+  fatlens kernels libapp.so --where 'uses.local_in_loops>0' --expect none";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -25,20 +28,58 @@ pub struct Arguments {
     filters: RowFilters,
     #[command(flatten)]
     listing: Listing,
+    /// Exit with 3 unless some rows are left after the filters, or none
+    #[arg(long, value_name = "ROWS")]
+    expect: Option<Expected>,
     #[command(flatten)]
     depth: Depth,
     #[command(flatten)]
     reading: Reading,
 }
 
-pub fn run(collection: Collection, Arguments { filters, listing, depth, reading }: Arguments) -> Done {
-    let question = listing.of(Query { collection, ..filters.filters().query() });
+#[derive(Args)]
+pub struct KernelArguments {
+    /// Decode the code, and show what it uses: tensor cores, TMA, FP64, atomics, calls and local memory
+    #[arg(long)]
+    uses: bool,
+    #[command(flatten)]
+    list: Arguments,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Expected {
+    Some,
+    None,
+}
+
+impl Expected {
+    fn judge(self, list: &Listed<'_>) -> Done {
+        let failure = match (self, list.total() as u64, list.undecided() as u64) {
+            (Self::Some, 0, _) => "some rows were expected, and none is left".into(),
+            (Self::None, count @ 1.., _) => format!("no row was expected, and it found {}", counted(count, "row")),
+            (Self::None, _, count @ 1..) => format!("the value to test is not known for {}", counted(count, "row")),
+            _ => return Ok(()),
+        };
+        Err(Failure::Gate(format!("--expect failed: {failure}.")))
+    }
+}
+
+pub fn run_kernels(KernelArguments { uses, list }: KernelArguments) -> Done {
+    run(Collection::Kernels, uses, list)
+}
+
+pub fn run(collection: Collection, shows_uses: bool, arguments: Arguments) -> Done {
+    let Arguments { filters, listing, expect, depth, reading } = arguments;
+    let question = listing.of(Query { collection, shows_uses, ..filters.filters().query() });
     let (form, threads) = (question.form, reading.effort.threads());
     reading.ask_with(Options { analysis: depth.analysis, ..question.needs()? }, question, |list| {
-        Ok(match form {
+        let printed = match form {
             Form::Json => output::json(list.page().json()),
             Form::Csv => paint::csv(&list, threads),
             Form::Table => paint::rows(&list, threads),
-        }?)
+        };
+        // The gate comes first, so that a closed pipe does not get past it.
+        expect.map_or(Ok(()), |expected| expected.judge(&list))?;
+        Ok(printed?)
     })
 }

@@ -9,11 +9,13 @@ mod diff;
 mod disasm;
 mod doctor;
 mod extract;
+mod grep;
 mod list;
 mod mcp;
 mod occupancy;
 mod ops;
 mod overview;
+mod pressure;
 mod report;
 mod schema;
 mod size;
@@ -46,9 +48,9 @@ enum Command {
     /// List the images, and the containers that hold them
     #[command(after_help = list::OBJECT_EXAMPLES)]
     Objects(list::Arguments),
-    /// List the kernels with their registers, memory and parameters
+    /// List the kernels with their registers, memory and parameters, or with what their code uses
     #[command(after_help = list::KERNEL_EXAMPLES)]
-    Kernels(list::Arguments),
+    Kernels(list::KernelArguments),
     /// Say whether it runs on these GPUs, and from which driver on
     #[command(after_help = check::EXAMPLES)]
     Check(check::Arguments),
@@ -64,7 +66,13 @@ enum Command {
     /// Disassemble machine code, as cuobjdump and llvm-objdump do
     #[command(after_help = disasm::EXAMPLES)]
     Disasm(disasm::Arguments),
-    /// List a kernel's memory moves, atomics and synchronisations
+    /// List the kernels whose instructions match a regular expression
+    #[command(after_help = grep::EXAMPLES)]
+    Grep(grep::Arguments),
+    /// Find where a kernel needs most registers, and what they hold
+    #[command(after_help = pressure::EXAMPLES)]
+    Pressure(pressure::Arguments),
+    /// List a kernel's memory moves, atomics, synchronisations and shuffles
     #[command(after_help = ops::EXAMPLES)]
     Ops(ops::Arguments),
     /// Say how many warps of a kernel fit at once, and what limits that
@@ -97,15 +105,17 @@ impl CommandLine {
     pub fn run(self) -> Done {
         match self.command {
             None => overview::run(self.overview),
-            Some(Command::Targets(arguments)) => list::run(Collection::Targets, arguments),
-            Some(Command::Objects(arguments)) => list::run(Collection::Objects, arguments),
-            Some(Command::Kernels(arguments)) => list::run(Collection::Kernels, arguments),
+            Some(Command::Targets(arguments)) => list::run(Collection::Targets, false, arguments),
+            Some(Command::Objects(arguments)) => list::run(Collection::Objects, false, arguments),
+            Some(Command::Kernels(arguments)) => list::run_kernels(arguments),
             Some(Command::Doctor(arguments)) => doctor::run(arguments),
             Some(Command::Check(arguments)) => check::run(arguments),
             Some(Command::Size(arguments)) => size::run(arguments),
             Some(Command::Diff(arguments)) => diff::run(arguments),
             Some(Command::Code(arguments)) => code::run(arguments),
             Some(Command::Disasm(arguments)) => disasm::run(arguments),
+            Some(Command::Grep(arguments)) => grep::run(arguments),
+            Some(Command::Pressure(arguments)) => pressure::run(arguments),
             Some(Command::Ops(arguments)) => ops::run(arguments),
             Some(Command::Occupancy(arguments)) => occupancy::run(arguments),
             Some(Command::Descriptor(arguments)) => descriptor::run(arguments),

@@ -54,8 +54,9 @@ fn print<'a>(page: Page<Lazy<'a, AboutKernel<'a, OccupancyFigures>>>) -> io::Res
             )?;
             continue;
         };
-        occupancy.explanation.iter().try_for_each(|sentence| screen.paragraph(style::PLAIN, "  ", sentence))?;
-        if let [first, .., last] = occupancy.curve[..] {
+        let style = if occupancy.occupancy.is_some() { style::PLAIN } else { style::CAUTION };
+        occupancy.explanation.iter().try_for_each(|sentence| screen.paragraph(style, "  ", sentence))?;
+        if let (Some(_), [first, .., last]) = (occupancy.occupancy, &occupancy.curve[..]) {
             let level = |warps: u32| PLOT_LEVELS[(8 * warps).div_ceil(occupancy.max_warps) as usize];
             let plot: String = occupancy.curve.iter().map(|point| level(point.warps)).collect();
             screen.paragraph(style::QUIET, "  ", &format!("By block size: {} {plot} {}", first.block, last.block))?;

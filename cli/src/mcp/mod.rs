@@ -2,6 +2,7 @@
 
 mod api;
 mod arguments;
+mod code;
 mod diff;
 mod doctor;
 mod inspect;
@@ -13,7 +14,7 @@ mod workbench;
 
 use std::sync::Arc;
 
-use fatlens_core::frontend::query::{check, descriptors, disasm, occupancy, ops, size};
+use fatlens_core::frontend::query::{check, descriptors, disasm, functions, grep, occupancy, ops, size, uses};
 use fatlens_core::frontend::{Error, ErrorCode, Need};
 use fatlens_native::Reader;
 use rmcp::model::{
@@ -76,6 +77,7 @@ fn advised(error: Error) -> Error {
         Need::HigherLimit => Some("The command can raise that limit with --max."),
         Need::PtxText => Some("Read the binary, or save it with --ptx-text."),
         Need::RoomForText => Some("Choose fewer `targets`, or raise the `--keep-bytes` limit."),
+        Need::CodeFindings => Some("Give the binary in place of its report."),
         Need::Binary => None,
     })
 }
@@ -94,6 +96,12 @@ impl Server {
             Offer::of::<api::ListApis>(),
             Offer::of::<doctor::Diagnose>(),
             Offer::of::<disasm::Instructions>(),
+            Offer::of::<grep::Grep>(),
+            Offer::of::<uses::KernelUses>(),
+            Offer::of::<functions::Explained>(),
+            Offer::of::<functions::Peaks>(),
+            Offer::of::<functions::Graphs>(),
+            Offer::of::<code::CompareKernel>(),
         ];
         Self { offers, workbench: Arc::new(Workbench::new(reader, bound)) }
     }

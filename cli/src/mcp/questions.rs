@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use fatlens_core::frontend::query::check::{Check, Checked};
 use fatlens_core::frontend::query::descriptors::Descriptors;
-use fatlens_core::frontend::query::disasm::Instructions;
 use fatlens_core::frontend::query::occupancy::Occupancies;
 use fatlens_core::frontend::query::ops::Ops;
 use fatlens_core::frontend::query::size::{Size, SizeAnswer};
 use fatlens_core::frontend::verdicts::{self, CheckResult};
-use fatlens_core::frontend::{Coverage, Operations, Portable, Window};
+use fatlens_core::frontend::{Coverage, Operations, Question, Window};
 use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::arguments::Fields;
@@ -18,7 +18,7 @@ use super::paging::{Paging, ROWS};
 use super::workbench::Workbench;
 use super::{Reply, Tool, reply};
 
-pub trait Offered: Portable + JsonSchema {
+pub trait Offered: DeserializeOwned + JsonSchema + Question {
     const TOOL: &str;
     const DESCRIPTION: &str;
 
@@ -111,7 +111,7 @@ impl Offered for Size {
 
 impl Offered for Ops {
     const TOOL: &str = "list_gpu_operations";
-    const DESCRIPTION: &str = "Lists the memory moves, atomics and synchronisations in the code of kernels, or with \
+    const DESCRIPTION: &str = "Lists the memory moves, atomics, synchronisations and shuffles in the code of kernels, or with \
         `mix` counts all their instructions by kind of work. NVIDIA machine code (SASS) is read where no PTX matches, or \
         if `filters.kinds` has \"cubin\".";
 
@@ -127,21 +127,6 @@ impl Offered for Ops {
             page: Page,
         }
         Painted { caveat: Operations::CAVEAT, page }
-    }
-}
-
-impl Offered for Instructions {
-    const TOOL: &str = "disassemble_gpu_code";
-    const DESCRIPTION: &str = "Disassembles the NVIDIA (SASS) or AMD machine code of kernels and device functions, as \
-        cuobjdump and llvm-objdump do. Name a kernel and a target in `filters`, as a library has millions \
-        of instructions.";
-
-    fn within(self, window: Window) -> Self {
-        Self { window, ..self }
-    }
-
-    fn paint(page: Self::Answer<'_>, _: Window) -> impl Serialize {
-        page
     }
 }
 

@@ -40,8 +40,8 @@ fn texts(cells: &[DiffCell]) -> Vec<Cell<'_>> {
 
 fn of_trend(trend: Option<Trend>) -> Style {
     match trend {
-        Some(Trend::Up) => style::WORSE,
-        Some(Trend::Down) => style::BETTER,
+        Some(Trend::Worse) => style::WORSE,
+        Some(Trend::Better) => style::BETTER,
         None => style::PLAIN,
     }
 }
@@ -50,6 +50,7 @@ pub fn side_by_side(texts: &SideBySide) -> io::Result<()> {
     let mut screen = Screen::new();
     screen.paragraph(style::STRONG, "", &texts.name)?;
     screen.paragraph(style::QUIET, "", &texts.sentence)?;
+    screen.paragraph(style::PLAIN, "", &texts.mix_sentence)?;
     let measures = [Measure::Number, Measure::Name, Measure::Word, Measure::Number, Measure::Name];
     let mut grid = Grid::new(measures.map(|measure| Column::new("", measure, Need::Usual)));
     texts.rows.iter().for_each(|row| grid.make_room_for(&line_cells(row)));

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use fatlens_core::frontend::words::{grouped, inert, listed};
+use fatlens_core::frontend::words::{counted, grouped, inert, listed};
 use fatlens_core::frontend::{Analysis, Cell, Collection, Coverage, Heading, Listed, Measure, Query};
 
 use super::grid::{Column, Grid, Need};
@@ -52,7 +52,10 @@ pub fn rows(list: &Listed<'_>, threads: usize) -> io::Result<()> {
     };
     let dropped = Some(grid.dropped_titles()).filter(|titles| !titles.is_empty());
     let dropped = dropped.map(|titles| format!("No room for {}; choose with --fields.", listed(titles)));
-    let footer: Vec<String> = count.into_iter().chain(dropped).collect();
+    let undecided = Some(list.undecided() as u64).filter(|&count| count > 0);
+    let undecided =
+        undecided.map(|count| format!("The value to test is not known for {}.", counted(count, "other row")));
+    let footer: Vec<String> = count.into_iter().chain(undecided).chain(dropped).collect();
     if !footer.is_empty() {
         screen.paragraph(style::QUIET, "", &footer.join(" "))?;
     }
@@ -93,6 +96,7 @@ fn column(heading: &Heading, query: &Query) -> Column {
     let need = match &*heading.field {
         field if query.sort.iter().any(|sort| sort.field == field) => Need::High,
         _ if !query.fields.is_empty() => Need::Usual,
+        "uses.tensor" | "uses.instructions" | "uses.local_in_loops" | "uses.tma_copies" => Need::Usual,
         "id" | "demangled" | "target" | "inspection" => Need::High,
         "kind" | "registers" | "shared_bytes" | "private_bytes" | "spills" | "relocatable" => Need::Usual,
         "object_count" | "kernel_count" | "decoded_size" | "decoded_bytes" | "member" | "limitations" => Need::Usual,

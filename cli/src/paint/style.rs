@@ -33,7 +33,7 @@ pub fn of_syntax(kind: SyntaxKind) -> Style {
         SyntaxKind::Opcode(Work::Local) => AnsiColor::BrightRed,
         SyntaxKind::Opcode(Work::Shared) | SyntaxKind::Text => AnsiColor::Green,
         SyntaxKind::Opcode(Work::Constant) | SyntaxKind::Parameter => AnsiColor::BrightGreen,
-        SyntaxKind::Opcode(Work::Sync) => AnsiColor::BrightMagenta,
+        SyntaxKind::Opcode(Work::Sync | Work::Exchange) => AnsiColor::BrightMagenta,
         SyntaxKind::Opcode(Work::Control) | SyntaxKind::Label | SyntaxKind::Function => AnsiColor::Yellow,
     };
     colour.on_default()

@@ -12,6 +12,7 @@ pub mod location;
 pub mod ordering;
 pub mod prelude;
 pub mod producer;
+mod sorting;
 pub mod target;
 pub mod text;
 pub mod version;

@@ -1,4 +1,4 @@
-//! The parts of `alloc` that nearly every module needs.
+//! What nearly every module needs.
 
 pub(crate) use alloc::borrow::{Cow, ToOwned};
 pub(crate) use alloc::boxed::Box;
@@ -8,6 +8,8 @@ pub(crate) use alloc::vec::Vec;
 pub(crate) use alloc::{format, vec};
 
 pub(crate) use serde::{Deserialize, Serialize};
+
+pub(crate) use super::sorting::Sorting;
 
 /// Declares an enum whose variants have one kebab-case spelling in JSON, in options and in tables.
 macro_rules! named_enum {

@@ -51,8 +51,8 @@ impl Lanes {
         }
         let mut arrows: Vec<Arrow> =
             by_target.into_iter().map(|((target, is_loop), lines)| Arrow { target, lines, is_loop }).collect();
-        arrows.iter_mut().for_each(|arrow| arrow.lines.sort_unstable());
-        arrows.sort_by_key(|arrow| arrow.last() - arrow.lines[0]);
+        arrows.iter_mut().for_each(|arrow| arrow.lines.order());
+        arrows.order_by(|arrow| arrow.last() - arrow.lines[0]);
         let mut lanes = Self::default();
         for arrow in arrows {
             let is_free = |lane: &&mut BTreeMap<usize, Arrow>| {

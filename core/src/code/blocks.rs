@@ -23,6 +23,8 @@ pub struct Block {
     pub is_entry: bool,
     pub successors: Vec<BlockId>,
     pub predecessors: Vec<BlockId>,
+    /// The successors that start a loop around it.
+    pub loops_to: Vec<BlockId>,
     pub loop_depth: u32,
     pub is_loop_header: bool,
 }

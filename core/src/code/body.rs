@@ -9,8 +9,9 @@ use fatlens_isa::{
 use hashbrown::HashMap;
 
 use super::arrows::Lanes;
-use super::blocks::{self, Blocks};
+use super::blocks::{self, Block, Blocks};
 use super::lines::Lines;
+use super::liveness::Liveness;
 use super::pieces::Columns;
 use super::{BlockId, flow, index_of};
 use crate::base::prelude::*;
@@ -61,6 +62,7 @@ pub struct Body {
     pub blocks: Blocks,
     pub lanes: Lanes,
     pub columns: OnceCell<Columns>,
+    pub liveness: OnceCell<Liveness>,
 }
 
 /// Where `items` are in `list`. They are added unless it ends with them, as it mostly does with a source position.
@@ -72,6 +74,11 @@ fn keep<T: Copy + PartialEq>(list: &mut Vec<T>, items: &[T]) -> Range<usize> {
 }
 
 impl Body {
+    /// Outside any listing, and so all on one line.
+    pub fn alone(set: &dyn InstructionSet, code: Code<'_>) -> Self {
+        Self::open(set, code, 0, &Lines::new(Vec::new(), code.bytes.len()))
+    }
+
     pub fn open(set: &dyn InstructionSet, code: Code<'_>, start: usize, lines: &Lines) -> Self {
         let mut body = Self { address: code.address, start, bytes: code.bytes.into(), ..Self::default() };
         let mut labels = Vec::new();
@@ -143,6 +150,11 @@ impl Body {
 
     pub fn instructions(&self) -> impl Iterator<Item = (&Place, Instruction<'_>)> {
         (0..self.count()).map(|index| (self.place(index), self.instruction(index)))
+    }
+
+    /// Whether the next block can follow `block` without a jump.
+    pub fn falls_through(&self, block: &Block) -> bool {
+        block.instructions.clone().next_back().is_none_or(|last| self.instruction(last).falls_through())
     }
 
     /// The instructions that start on `line`.

@@ -73,11 +73,11 @@ impl<'b> Definitions<'b> {
         // Members that no write tells apart have the same history, so one of them stands for all.
         let edges = writes.iter().flat_map(|write| [write.members.start, write.members.end]);
         let mut members: Vec<u32> = edges.filter(|edge| wanted.contains(edge)).chain([wanted.start]).collect();
-        members.sort_unstable();
+        members.order();
         members.dedup();
         let mut reaching = Reaching::default();
         members.into_iter().for_each(|member| self.walk_back(&writes, member, reader, &mut reaching));
-        reaching.writers.sort_unstable();
+        reaching.writers.order();
         reaching.writers.dedup();
         reaching
     }

@@ -15,10 +15,7 @@ pub fn connect(body: &Body, blocks: &mut Blocks) -> Vec<Jump> {
         let reached = instruction.jump_targets().iter().filter_map(|&address| blocks.at_address(address));
         jumps.extend(reached.map(|to| Jump { line: place.line, from: place.block, to, is_loop: false }));
     }
-    let falls_through = |&(from, _): &(BlockId, BlockId)| {
-        blocks[from].instructions.clone().next_back().is_none_or(|last| body.instruction(last).falls_through())
-    };
-    let onward = blocks.ids().zip(blocks.ids().skip(1)).filter(falls_through);
+    let onward = blocks.ids().zip(blocks.ids().skip(1)).filter(|&(from, _)| body.falls_through(&blocks[from]));
     for (from, to) in jumps.iter().map(|jump| (jump.from, jump.to)).chain(onward).collect::<Vec<_>>() {
         blocks[from].successors.push(to);
         blocks[to].predecessors.push(from);
@@ -65,6 +62,7 @@ fn add_loop_depths(blocks: &mut Blocks, order: &Order) {
         if waiting.is_empty() {
             continue;
         }
+        waiting.iter().for_each(|&last| blocks[last].loops_to.push(header));
         (last_loop[header.0], blocks[header].is_loop_header) = (Some(header), true);
         blocks[header].loop_depth += 1;
         while let Some(block) = waiting.pop().filter(|_| visits_left > 0) {

@@ -7,6 +7,7 @@ use fatlens_isa::{Code, Instruction, InstructionSet, Part, Remark, Skimmed, Valu
 use hashbrown::HashMap;
 
 use super::body::{Body, Named};
+use super::debug_info::DebugInfo;
 use super::lines::Lines;
 use super::pieces::{Columns, Piece, Sense};
 use super::{Form, Function, FunctionId, Listing, by_name};
@@ -33,9 +34,10 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// The last that starts at or before `offset` in the image.
-    pub fn function_near(&self, offset: u64) -> Option<FunctionId> {
-        self.offsets.partition_point(|&start| start <= offset).checked_sub(1).map(FunctionId)
+    /// The last that starts at or before `offset` in the image, and how far before.
+    pub fn function_near(&self, offset: u64) -> Option<(FunctionId, u64)> {
+        let index = self.offsets.partition_point(|&start| start <= offset).checked_sub(1)?;
+        Some((FunctionId(index), offset - self.offsets[index]))
     }
 
     pub fn function_at(&self, address: u64) -> Option<FunctionId> {
@@ -51,9 +53,9 @@ pub fn columns(set: &dyn InstructionSet, body: &Body) -> Columns {
 
 /// Adds the lines of the instructions and labels of `code`, whose bytes are at `start` in the listing. Gives the
 /// count of unknown words.
-fn add_lines(set: &dyn InstructionSet, code: Code<'_>, start: usize, starts: &mut Vec<u32>) -> u64 {
-    let Skimmed { addresses, mut jump_targets, unknown } = set.skim(code);
-    jump_targets.sort_unstable();
+fn add_lines(skimmed: Skimmed, code: Code<'_>, start: usize, starts: &mut Vec<u32>) -> u64 {
+    let Skimmed { addresses, mut jump_targets, unknown } = skimmed;
+    jump_targets.order();
     let mut targets = jump_targets.into_iter().peekable();
     for address in addresses {
         let offset = start + address.wrapping_sub(code.address).min(code.bytes.len() as u64) as usize;
@@ -83,7 +85,9 @@ impl Listing {
     ) -> Self {
         let (mut bytes, mut starts, mut functions) = (Vec::new(), Vec::new(), Vec::new());
         let (mut offsets, mut unknown) = (Vec::new(), 0);
-        for MachineFunction { name, is_kernel, offset, code } in given {
+        let given: Vec<_> = given.into_iter().collect();
+        let skimmed = set.skim(&given.iter().map(|function| function.code).collect::<Vec<_>>());
+        for (MachineFunction { name, is_kernel, offset, code }, skimmed) in given.into_iter().zip(skimmed) {
             let (start, first_line) = (bytes.len(), starts.len() + 1);
             if u32::try_from(start as u64 + code.bytes.len() as u64).is_err() {
                 break;
@@ -91,20 +95,21 @@ impl Listing {
             bytes.extend_from_slice(code.bytes);
             starts.push(start as u32);
             offsets.push(offset);
-            unknown += add_lines(&*set, code, start, &mut starts);
+            unknown += add_lines(skimmed, code, start, &mut starts);
             let (extent, lines) = (start..bytes.len(), first_line..starts.len() + 1);
             functions.push(Function { name, is_kernel, address: code.address, extent, lines, body: OnceCell::new() });
         }
         let by_address = functions.iter().map(|function| function.address).zip((0..).map(FunctionId)).collect();
         Self {
             set,
-            form: Form::Machine(Machine { by_address, offsets, unknown }),
+            form: Form::Machine(Box::new(Machine { by_address, offsets, unknown })),
             lines: Lines::new(starts, bytes.len()),
             bytes,
             function_names: by_name(&functions),
             functions,
             sections: Vec::new(),
-            note: None,
+            notes: Vec::new(),
+            debug: DebugInfo::default(),
             files: files.into_iter().collect(),
         }
     }

@@ -6,21 +6,31 @@
 mod arrows;
 mod blocks;
 mod body;
+mod comparable;
+mod debug_info;
 mod definitions;
+mod digest;
 mod flow;
 mod folds;
+mod graph;
 mod ids;
 mod image;
+mod instructions;
 mod lines;
+mod liveness;
 mod machine;
+mod matcher;
 mod operations;
 mod paint;
 mod pieces;
+mod pressure;
 mod registers;
 mod rows;
 mod search;
 mod source;
+mod survey;
 mod text;
+mod uses;
 
 use core::cell::OnceCell;
 use core::ops::Range;
@@ -30,18 +40,27 @@ use hashbrown::HashMap;
 
 pub use crate::report::Dialect;
 pub use arrows::{ArrowPiece, Joint};
+pub use comparable::{ComparableLine, Numbering};
+pub use debug_info::source_map;
 pub use fatlens_isa::{OperationKind, Register, SourceLine, StateSpace, Work};
+pub use graph::{Drawing, Edge, EdgeKind, Graph, GraphBlock, Point};
 pub use ids::{BlockId, FunctionId};
-pub use image::{Decoders, Language, MachineImage};
+pub use image::{Decoders, Language, MachineImage, OpenImage};
+pub use instructions::InstructionFacts;
+pub use liveness::Live;
 pub use machine::MachineFunction;
-pub use operations::{MixRow, OpcodeCount, Operation, OperationFilter, Operations};
+pub use matcher::Matcher;
+pub use operations::{KindTotal, MixRow, OpcodeCount, Operation, OperationFilter, Operations};
 pub use paint::{Link, Mark, Segment, SyntaxKind};
+pub use pressure::{LiveValue, Pressure};
 pub use registers::{Origin, RegisterRef, RegisterUses, Trace, TraceStep};
-pub use rows::{Fold, Highlight, Row, View};
+pub use rows::{Fold, Gauge, Highlight, Row, View};
 pub use search::{Direction, SearchHit};
-pub use source::SourcePosition;
+pub use source::{Related, SourcePosition};
+pub use survey::Surveyor;
 
 use self::body::Body;
+use self::debug_info::DebugInfo;
 use self::lines::Lines;
 use self::machine::Machine;
 use self::text::Text;
@@ -59,13 +78,15 @@ pub struct Listing {
     function_names: HashMap<Box<str>, FunctionId>,
     /// The lines of debug sections and metadata, which start folded.
     sections: Vec<Range<usize>>,
+    /// For instructions that tell their own source.
     files: HashMap<u32, String>,
-    note: Option<String>,
+    debug: DebugInfo,
+    notes: Vec<String>,
 }
 
 enum Form {
     Text(Text),
-    Machine(Machine),
+    Machine(Box<Machine>),
 }
 
 struct Function {
@@ -128,7 +149,7 @@ impl Listing {
     /// What a reader should know of it: how it was read, and what was not understood.
     pub fn notes(&self) -> Vec<String> {
         let unknown = if let Form::Machine(machine) = &self.form { machine.unknown } else { 0 };
-        self.note.iter().cloned().chain(unknown_note(unknown)).collect()
+        self.notes.iter().chain(self.debug.notes()).cloned().chain(unknown_note(unknown)).collect()
     }
 
     pub fn line_count(&self) -> usize {
@@ -145,6 +166,10 @@ impl Listing {
 
     pub fn function_name(&self, function: FunctionId) -> &str {
         self.functions.get(function.0).map_or("", |function| function.name.stored())
+    }
+
+    pub fn function_called(&self, name: &str) -> Option<FunctionId> {
+        self.function_names.get(name).copied()
     }
 
     /// One line that tells a function of `module` from the others that a command prints.
@@ -187,8 +212,13 @@ impl Listing {
     /// `offset` is in the image.
     pub fn position(&self, offset: u64) -> Position {
         if let Form::Machine(machine) = &self.form {
-            let function = machine.function_near(offset);
-            return Position { line: function.map_or(1, |id| self.function_lines(id).start), function, block: None };
+            let Some((id, within)) = machine.function_near(offset) else {
+                return Position { line: 1, function: None, block: None };
+            };
+            let Function { extent, lines, .. } = &self.functions[id.0];
+            let is_inside = (1..extent.len() as u64).contains(&within);
+            let line = if is_inside { self.lines.of_offset(extent.start + within as usize) } else { lines.start };
+            return Position { line, function: Some(id), block: None };
         }
         let offset = usize::try_from(offset).unwrap_or(usize::MAX);
         let line = self.lines.of_offset(offset);
@@ -205,9 +235,14 @@ impl Listing {
     }
 
     fn body(&self, function: FunctionId) -> Option<&Body> {
-        let Function { address, extent, body, .. } = self.functions.get(function.0)?;
-        let code = Code { address: *address, bytes: &self.bytes[extent.clone()] };
-        Some(body.get_or_init(|| Body::open(&*self.set, code, extent.start, &self.lines)))
+        let Function { extent, body, .. } = self.functions.get(function.0)?;
+        Some(body.get_or_init(|| Body::open(&*self.set, self.code(function), extent.start, &self.lines)))
+    }
+
+    /// Of a function that there is.
+    fn code(&self, function: FunctionId) -> Code<'_> {
+        let Function { address, extent, .. } = &self.functions[function.0];
+        Code { address: *address, bytes: &self.bytes[extent.clone()] }
     }
 }
 

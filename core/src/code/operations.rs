@@ -1,4 +1,4 @@
-//! A function's instruction mix, and its memory moves, atomics and synchronisations. All counts are static.
+//! A function's instruction mix, and its memory moves, atomics, synchronisations and exchanges. All counts are static.
 
 use alloc::collections::BTreeMap;
 
@@ -7,6 +7,7 @@ use fatlens_isa::{Instruction, Part};
 use super::body::Place;
 use super::{BlockId, FunctionId, Listing, OperationKind, SourcePosition, StateSpace, Work};
 use crate::base::prelude::*;
+use crate::base::words::grouped;
 use crate::report::passes;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +30,8 @@ pub struct Operation {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OperationFilter {
     pub kinds: Vec<OperationKind>,
+    /// At either end.
+    pub spaces: Vec<StateSpace>,
     pub blocks: Vec<BlockId>,
     pub offset: usize,
     pub limit: Option<usize>,
@@ -38,7 +41,29 @@ pub struct OperationFilter {
 pub struct Operations {
     /// How many passed the filter. `rows` has fewer where its offset or limit cut them.
     pub found: usize,
+    pub totals: Vec<KindTotal>,
     pub rows: Vec<Operation>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KindTotal {
+    pub kind: OperationKind,
+    pub count: usize,
+}
+
+impl KindTotal {
+    /// In the order of the kinds.
+    pub fn sum(parts: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut counts = BTreeMap::new();
+        parts.into_iter().for_each(|part| *counts.entry(part.kind).or_default() += part.count);
+        counts.into_iter().map(|(kind, count)| Self { kind, count }).collect()
+    }
+
+    /// Such as `12 load, 3 store`.
+    pub fn in_words(totals: &[Self]) -> String {
+        let words = totals.iter().map(|total| format!("{} {}", grouped(total.count as u64), total.kind));
+        words.collect::<Vec<_>>().join(", ")
+    }
 }
 
 impl Operations {
@@ -64,8 +89,10 @@ impl Listing {
     pub fn operations(&self, function: FunctionId, filter: &OperationFilter) -> Operations {
         let Some(body) = self.body(function) else { return Operations::default() };
         let is_wanted = |(place, instruction): &(&Place, Instruction<'_>)| {
-            instruction.effect.is_some_and(|effect| passes(&filter.kinds, |kind| *kind == effect.kind))
-                && passes(&filter.blocks, |block| *block == place.block)
+            instruction.effect.is_some_and(|effect| {
+                passes(&filter.kinds, |kind| *kind == effect.kind)
+                    && passes(&filter.spaces, |space| effect.touches(*space))
+            }) && passes(&filter.blocks, |block| *block == place.block)
         };
         let row = |(place, instruction): (&Place, Instruction<'_>)| {
             let (effect, mut opcode) = (instruction.effect?, String::new());
@@ -88,6 +115,9 @@ impl Listing {
         let wanted = || body.instructions().filter(is_wanted);
         Operations {
             found: wanted().count(),
+            totals: KindTotal::sum(
+                wanted().filter_map(|(_, one)| Some(KindTotal { kind: one.effect?.kind, count: 1 })),
+            ),
             rows: wanted().skip(filter.offset).take(filter.limit.unwrap_or(usize::MAX)).filter_map(row).collect(),
         }
     }
@@ -101,11 +131,11 @@ impl Listing {
         let row = |(work, opcodes): (Work, BTreeMap<&str, usize>)| {
             let mut opcodes: Vec<OpcodeCount> =
                 opcodes.into_iter().map(|(opcode, count)| OpcodeCount { opcode: opcode.into(), count }).collect();
-            opcodes.sort_by_key(|one| core::cmp::Reverse(one.count));
+            opcodes.order_by(|one| core::cmp::Reverse(one.count));
             MixRow { work, count: opcodes.iter().map(|one| one.count).sum(), opcodes }
         };
         let mut rows: Vec<MixRow> = counts.into_iter().map(row).collect();
-        rows.sort_by_key(|row| core::cmp::Reverse(row.count));
+        rows.order_by(|row| core::cmp::Reverse(row.count));
         rows
     }
 }

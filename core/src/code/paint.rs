@@ -176,6 +176,7 @@ impl Listing {
                     match remark {
                         Remark::Schedule => segment.help = Some(self.set.explain(&body.instruction(index))),
                         Remark::Parameter | Remark::Symbol => segment.kind = SyntaxKind::Parameter,
+                        Remark::Spill => segment.kind = SyntaxKind::Opcode(Work::Local),
                         Remark::LaunchValue => segment.kind = SyntaxKind::Special,
                         _ => {}
                     }

@@ -197,7 +197,7 @@ impl Listing {
     }
 
     /// The instruction on one line, with long names short.
-    fn instruction_text(&self, function: FunctionId, instruction: &Instruction<'_>) -> String {
+    pub(super) fn instruction_text(&self, function: FunctionId, instruction: &Instruction<'_>) -> String {
         let mut whole = String::new();
         self.set.spell(instruction, &mut |part, text| match part {
             _ if whole.len() > 4 * ROW_BYTES => {}

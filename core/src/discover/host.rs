@@ -112,7 +112,7 @@ impl Walker<'_, '_> {
         };
         whole.unwrap_or_else(|fault| self.add_gap(fault));
         let mut sections: Vec<_> = sections.iter().filter_map(gpu_section).collect();
-        sections.sort_by_key(|section| section.span.offset);
+        sections.order_by(|section| section.span.offset);
         Ok(sections)
     }
 

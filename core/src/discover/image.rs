@@ -1,9 +1,9 @@
 //! Decodes one payload, reads it with its vendor's reader, and drops it.
 
+use super::Pending;
 use super::run::digest_of;
 use super::running::RunningJob;
 use super::scope::{Placement, Scope};
-use super::{Pending, Scratch};
 use crate::base::budget::MemoryBudget;
 use crate::base::fault::{Fault, partial, unsupported};
 use crate::base::kinds::{Consistency, Format, Inspection, ObjectKind};
@@ -25,11 +25,12 @@ impl RunningJob<'_> {
         if self.conclude_from_its_start(scope, &mut entry) {
             return self.add_row(entry);
         }
-        let Scratch { mut stored, mut decoded } = core::mem::take(&mut self.scratch);
+        let [mut stored, mut decoded] = [&mut self.scratch.stored, &mut self.scratch.decoded].map(core::mem::take);
         let is_group = entry.object.kind == ObjectKind::CudaGroup;
         // A group's header lists its members, so it is decoded only for one that has to be read.
         let is_needed = !is_group || children.iter_mut().any(|child| !self.conclude_without_payload(child));
-        let outcome = match is_needed.then(|| self.decode(scope, &entry, &mut stored, &mut decoded)) {
+        let opened = is_needed.then(|| self.decode(scope, &entry, &mut stored, &mut decoded));
+        let outcome = match opened.clone() {
             Some(Ok(space)) if entry.object.kind.is_container() => {
                 self.container(scope, space, &mut entry.object, core::mem::take(&mut children))
             }
@@ -51,8 +52,11 @@ impl RunningJob<'_> {
         if entry.object.kind.is_gpu_image() {
             compare_targets(&mut entry.object);
             entry = self.within_request(entry);
+            if let (true, Some(Ok(space))) = (self.options.survey.is_wanted(), opened) {
+                self.scratch.surveyor.survey(&self.options.survey, &self.options.limits, &mut entry, space);
+            }
         }
-        self.scratch = Scratch { stored, decoded };
+        (self.scratch.stored, self.scratch.decoded) = (stored, decoded);
         self.add_row(entry);
     }
 

@@ -3,7 +3,7 @@
 use crate::base::digest::Digest;
 use crate::base::limits::Limits;
 use crate::base::prelude::*;
-use crate::report::{Analysis, Selection};
+use crate::report::{Analysis, Selection, Survey};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
@@ -18,9 +18,14 @@ pub struct Options {
     pub keep_ptx_text: bool,
     /// The read fails once it keeps more text than this.
     pub most_text_bytes: Option<u64>,
+    pub survey: Survey,
 }
 
 impl Options {
+    pub fn surveying(survey: Survey) -> Self {
+        Self { survey, ..Self::default() }
+    }
+
     /// What a saved report needs: every digest.
     pub fn for_report() -> Self {
         Self { object_digests: true, file_digest: true, ..Self::default() }

@@ -15,15 +15,17 @@ use crate::base::id::InputId;
 use crate::base::kinds::Inspection;
 use crate::base::location::Span;
 use crate::base::prelude::*;
+use crate::code::Surveyor;
 use crate::report::{Report, saved};
 use crate::source::route::Route;
 use crate::source::{Input, Inputs, Space};
 
-/// Buffers for stored and decoded bytes. A thread keeps them between jobs, as fresh pages cost about what LZ4 does.
+/// What a thread keeps between jobs: its buffers, as fresh pages cost about what LZ4 does, and its decoders.
 #[derive(Default)]
 pub struct Scratch {
     pub(super) stored: Vec<u8>,
     pub(super) decoded: Vec<u8>,
+    pub(super) surveyor: Surveyor,
 }
 
 /// Calls `emit` as results come. The last call is marked as such.

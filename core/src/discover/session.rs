@@ -87,6 +87,22 @@ impl Session {
         Self { store: Store::new(report), ..Self::default() }
     }
 
+    /// A second read of the same inputs, to survey their code. Its outcomes go to [`Self::accept_survey`].
+    pub fn start_survey(&mut self, options: Options) -> Self {
+        if options.survey.search.is_some() {
+            self.store.forget_matches();
+        }
+        let report = self.store.report();
+        let folder = (report.format == Some(Format::Folder)).then(String::new);
+        Self::new(report.inputs.clone(), folder, Options { limits: report.limits, ..options })
+    }
+
+    /// Keeps the findings of `outcome`, and leaves the rest to `survey`, which so holds no second report.
+    pub fn accept_survey(&mut self, survey: &mut Self, mut outcome: Outcome) {
+        outcome.entries.drain(..).for_each(|entry| self.store.add_findings(entry));
+        survey.accept(outcome);
+    }
+
     fn queue(&mut self, input: InputId, task: Task, weight: u64) {
         let route = Route::to_input(&self.store.edit().inputs, input);
         let allowance = self.options.limits.decoded_allowance(self.total_bytes);

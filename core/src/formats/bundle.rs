@@ -74,7 +74,7 @@ fn row(space: Space<'_>, bundle: u64, position: u64, limits: &Limits) -> Result<
 /// Gives each byte after the table to one entry at most, so that repeated ranges cannot multiply the work.
 fn claim_payloads(space: Space<'_>, table_end: u64, entries: &mut [FoundEntry]) -> u64 {
     let mut by_offset: Vec<&mut FoundEntry> = entries.iter_mut().collect();
-    by_offset.sort_by_key(|entry| (entry.stored.end() > space.size(), entry.stored.offset));
+    by_offset.order_by(|entry| (entry.stored.end() > space.size(), entry.stored.offset));
     let mut end = table_end;
     for entry in by_offset {
         let stored = entry.stored;

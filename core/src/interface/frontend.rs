@@ -6,11 +6,11 @@
 
 pub mod query {
     pub use crate::query::{
-        api, check, code, compatibility, descriptors, detail, diff, disasm, doctor, export, hex, images, occupancy,
-        ops, ptx_text, rows, size, summary, viewer,
+        api, check, code, compatibility, descriptors, detail, diff, disasm, doctor, export, functions, grep, hex,
+        images, occupancy, ops, ptx_text, rows, size, summary, uses, viewer,
     };
 }
-pub use crate::query::{AboutKernel, Carrier, Filters, Inspector, Portable, Question, dispatch};
+pub use crate::query::{AboutKernel, Carrier, Filters, Inspector, Portable, Question, SourceUse, dispatch};
 
 // Reading.
 pub use crate::base::digest::Digest;
@@ -18,7 +18,7 @@ pub use crate::base::error::{Error, ErrorCode, Need};
 pub use crate::base::limits::{Limit, Limits};
 pub use crate::discover::{Job, Options, Outcome, Phase, Progress, Scratch, Session, run};
 pub use crate::report::saved::{open as open_saved, schema};
-pub use crate::report::{Analysis, Report, Selection};
+pub use crate::report::{Analysis, Report, Selection, Survey};
 pub use crate::source::{Input, Inputs, ReadError, Source};
 
 // What a file holds.
@@ -32,15 +32,17 @@ pub use crate::vendors::amd::descriptor::{DecodedDescriptor, DescriptorField};
 
 // Code.
 pub use crate::code::{
-    ArrowPiece, BlockId, Direction, Fold, FunctionId, Highlight, Joint, Language, Link, Listing, MachineFunction, Mark,
-    MixRow, OpcodeCount, Operation, OperationFilter, OperationKind, Operations, Origin, OutlineEntry, Register,
-    RegisterRef, Row, SearchHit, Segment, SourceLine, SourcePosition, SyntaxKind, TraceStep, View, Work,
+    ArrowPiece, BlockId, Direction, Drawing, Edge, EdgeKind, Fold, FunctionId, Gauge, GraphBlock, Highlight,
+    InstructionFacts, Joint, KindTotal, Language, Link, Listing, Live, LiveValue, MachineFunction, Mark, MixRow,
+    Numbering, OpcodeCount, Operation, OperationFilter, OperationKind, Operations, Origin, OutlineEntry, Point,
+    Pressure, Register, RegisterRef, Related, Row, SearchHit, Segment, SourceLine, SourcePosition, StateSpace,
+    SyntaxKind, TraceStep, View, Work,
 };
 
 // Analyses.
 pub use crate::analysis::cards::{Card, Gpu, UnknownCard};
 pub use crate::analysis::compatibility::{Driver, Requirement, Verdict};
-pub use crate::analysis::diff::{Regression, SideBySide, SideBySideRow, SideLine, Sides, Trend};
+pub use crate::analysis::diff::{Change, Regression, SideBySide, SideBySideRow, SideLine, Sides, Trend};
 pub use crate::analysis::environment::Package;
 pub use crate::analysis::machine::{JetsonFiles, KfdNode, Machine};
 pub use crate::analysis::occupancy::{CurvePoint, LARGEST_BLOCK, LaunchChoice, Occupancy, occupancy};
@@ -56,9 +58,9 @@ pub use crate::analysis::size::{
 pub use crate::base::words;
 pub use crate::view::api::{ApiTableKind, api_sheet, main_api_table};
 pub use crate::view::diagnosis::{Diagnosis, GpuSummary, PackageRow};
-pub use crate::view::diff::{ChangeRow, ChangesHead, Comparison, DiffCell, DiffColumn};
+pub use crate::view::diff::{ChangeRow, ChangesHead, Comparison, DiffCell, DiffQuery};
 pub use crate::view::{
-    Cell, CodeLink, Collection, Disassembly, Figure, Finding, Form, Heading, KernelDetail, Lazy, Lead, LeadTarget,
-    Listed, Measure, MemberSummary, Note, ObjectDetail, Overview, Page, Query, Sheet, Sort, Table, TableRow, TargetBar,
-    Tone, Window, json, verdicts,
+    Cell, CodeLink, Collection, Condition, Disassembly, Figure, Finding, Form, Heading, KernelDetail, Lazy, Lead,
+    LeadTarget, Listed, Measure, MemberSummary, Note, ObjectDetail, Overview, Page, Query, Sheet, Sort, Table,
+    TableRow, TargetBar, Tone, Window, json, verdicts,
 };

@@ -4,13 +4,15 @@ use alloc::collections::BTreeSet;
 
 use hashbrown::HashSet;
 
+use super::sources::SourceFiles;
+pub use super::sources::SourceTexts;
 use super::{Filters, Question, Subject};
 use crate::base::error::Error;
 use crate::base::id::ObjectId;
 use crate::base::kinds::ObjectKind;
 use crate::base::prelude::*;
 use crate::base::words::counted;
-use crate::code::{Decoders, FunctionId, Language, Listing, Segment, View};
+use crate::code::{Decoders, FunctionId, Gauge, InstructionFacts, Language, Listing, Segment, SourcePosition, View};
 use crate::discover::Options;
 use crate::report::{Coverage, Entry, Name, Report, passes};
 use crate::source::Inputs;
@@ -29,6 +31,7 @@ pub struct Functions<'a> {
     pub coverage: Coverage,
     report: &'a Report,
     inputs: &'a dyn Inputs,
+    sources: SourceFiles<'a>,
     query: Query,
 }
 
@@ -38,7 +41,19 @@ pub struct FunctionCode<'a> {
     pub(super) function: FunctionId,
 }
 
+/// What the lines of a function are wanted with.
+#[derive(Clone, Copy, Default)]
+pub struct LineOptions {
+    /// Predicate, opcode and operands in columns, and mangled names short.
+    pub is_aligned: bool,
+    pub has_gauges: bool,
+    pub has_sources: bool,
+}
+
 pub struct CodeLine {
+    /// Where it comes from, unless the instruction before it comes from there too.
+    pub source: Option<SourcePosition>,
+    pub gauge: Option<Gauge>,
     /// For machine code, its address and bytes.
     pub encoding: Option<String>,
     pub segments: Vec<Segment>,
@@ -48,15 +63,14 @@ impl Question for Code {
     type Answer<'a> = Functions<'a>;
 
     fn needs(&self) -> Result<Options, Error> {
-        let mut options = self.0.needs();
-        if options.selection.kinds.is_empty() {
-            options.selection.kinds = vec![ObjectKind::Ptx, ObjectKind::Amdgpu, ObjectKind::Cubin];
-        }
-        Ok(options)
+        Ok(self.0.clone().or_kinds(&[ObjectKind::Ptx, ObjectKind::Amdgpu, ObjectKind::Cubin]).needs())
     }
 
-    fn answer(self, Subject { report, inputs, .. }: Subject<'_>) -> Result<Functions<'_>, Error> {
-        Ok(Functions { coverage: report.coverage(), report, inputs, query: self.0.query() })
+    fn answer(
+        self,
+        Subject { report, inputs, source_files: sources, .. }: Subject<'_>,
+    ) -> Result<Functions<'_>, Error> {
+        Ok(Functions { coverage: report.coverage(), report, inputs, sources, query: self.0.query() })
     }
 }
 
@@ -143,19 +157,25 @@ impl Functions<'_> {
         Ok(notes)
     }
 
+    /// The text at `position`, if the user gave its file. `read` keeps the files that have been needed.
+    pub fn source_text(&self, read: &mut SourceTexts, position: &SourcePosition) -> Result<Option<String>, Error> {
+        let lines = read.lines(self.sources, position.file.as_deref().unwrap_or_default())?.unwrap_or_default();
+        Ok(lines.get((position.line as usize).wrapping_sub(1)).map(|line| line.trim().into()))
+    }
+
     fn each_of(&self, kinds: &[ObjectKind], visit: &mut dyn FnMut(FunctionCode<'_>)) -> Result<Vec<String>, Error> {
         let (Self { report, inputs, .. }, mut query) = (self, self.query.clone());
         query.selection.kinds = kinds.into();
         let chosen = Chosen::new(report, query, false, |_| true);
         let (mut decoders, mut notes, mut failure) = (Decoders::default(), Vec::from_iter(chosen.left_out()), Ok(()));
         report.each_decoded(&chosen.images, *inputs, &mut |module, bytes| match bytes
-            .and_then(|bytes| decoders.listing(report, module, bytes.into()))
+            .and_then(|bytes| decoders.listing(&report.limits, module, bytes.into()))
         {
             Ok(listing) => {
-                let mut wanted = listing.functions().filter(|(_, name, _)| chosen.has(module, name)).peekable();
-                let own = wanted.peek().map(|_| listing.notes()).unwrap_or_default();
+                let wanted = listing.functions().filter(|(_, name, _)| chosen.has(module, name));
+                let visited = wanted.map(|(function, ..)| visit(FunctionCode { module, listing: &listing, function }));
+                let own = if visited.count() > 0 { listing.notes() } else { Vec::new() };
                 notes.extend(own.into_iter().map(|note| format!("Object {}: {note}", module.object.id)));
-                wanted.for_each(|(function, ..)| visit(FunctionCode { module, listing: &listing, function }));
             }
             Err(error) => failure = failure.clone().and(Err(error)),
         })?;
@@ -169,12 +189,33 @@ impl FunctionCode<'_> {
         self.listing.heading(self.module, self.function)
     }
 
-    /// With `is_aligned`, predicate, opcode and operands are in columns, and mangled names are short.
-    pub fn lines(&self, is_aligned: bool) -> impl Iterator<Item = CodeLine> {
-        let (view, lines) = (View { is_aligned, ..View::default() }, self.listing.function_lines(self.function));
-        lines.map(move |line| CodeLine {
+    pub fn lines(
+        &self,
+        LineOptions { is_aligned, has_gauges, has_sources }: LineOptions,
+    ) -> impl Iterator<Item = CodeLine> {
+        let (view, mut last) = (View { is_aligned, ..View::default() }, None);
+        self.listing.function_lines(self.function).map(move |line| CodeLine {
+            source: has_sources.then(|| self.listing.source_of_line(line)).flatten().and_then(|source| {
+                let lines =
+                    |position: &SourcePosition| position.chain().map(SourcePosition::source_line).collect::<Vec<_>>();
+                (last.replace(lines(&source)) != Some(lines(&source))).then_some(source)
+            }),
+            gauge: has_gauges.then(|| self.listing.gauge(line)).flatten(),
             encoding: self.listing.encoding(line),
             segments: self.listing.segments(&view, line, usize::MAX),
         })
+    }
+
+    pub fn has_source_lines(&self) -> bool {
+        self.listing.has_source_lines()
+    }
+
+    pub fn instructions(&self) -> Vec<InstructionFacts> {
+        self.listing.instructions(self.function)
+    }
+
+    /// Its control flow, for Graphviz.
+    pub fn dot(&self) -> String {
+        self.listing.dot(self.function, &self.heading())
     }
 }

@@ -104,7 +104,7 @@ impl Question for Compatibility {
             let (own_cards, cards) = (own.len(), [own, Card::generations(vendor)].concat());
             let mut chosen: Vec<_> =
                 libraries.iter().filter(|one| one.is_for(vendor)).map(|one| (package_of(one), one)).collect();
-            chosen.sort_by(|a, b| a.0.cmp(&b.0));
+            chosen.order_with(|a, b| a.0.cmp(&b.0));
             let (left_out, mut groups) = (chosen.len().saturating_sub(self.limit), BTreeMap::<_, Vec<_>>::new());
             for (package, library) in chosen.into_iter().take(self.limit) {
                 let verdict = |card: &Card| {
@@ -120,7 +120,7 @@ impl Question for Compatibility {
         let has_ascend = libraries.iter().any(|library| library.vendors.contains(&Vendor::Ascend));
         let vendors = [Vendor::Nvidia, Vendor::Amd].into_iter().chain(has_ascend.then_some(Vendor::Ascend));
         let mut grids: Vec<VerdictGrid> = vendors.map(grid).filter(|grid| !grid.groups.is_empty()).collect();
-        grids.sort_by_key(|grid| grid.own_cards == 0);
+        grids.order_by(|grid| grid.own_cards == 0);
 
         let summary =
             |card: &Card| Some(summarise(card, &CheckResult::all(&libraries, card, driver_for(card.gpu.vendor())?)));

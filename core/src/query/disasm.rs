@@ -92,7 +92,8 @@ impl<'a> Parts<'a> {
     pub fn each(&self, visit: &mut dyn FnMut(Part<'a>)) -> Result<Vec<String>, Error> {
         let (mut decoders, mut notes) = (Decoders::default(), Vec::new());
         self.report.each_kept(&self.chosen.images, self.inputs, &mut |entry, bytes| {
-            let opened = bytes.and_then(|bytes| Ok((decoders.open(self.report, entry, &bytes)?, bytes.into_owned())));
+            let opened =
+                bytes.and_then(|bytes| Ok((decoders.open(&self.report.limits, entry, &bytes)?, bytes.into_owned())));
             let (Some(entry), Ok((mut code, bytes))) =
                 (self.report.entry(&entry.object.id), opened.map_err(|error| notes.push(error.message)))
             else {

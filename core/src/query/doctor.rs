@@ -56,7 +56,7 @@ impl Question for Doctor {
             let findings =
                 environment.findings(report, inputs, &card.gpu, driver).into_iter().filter(|one| !is_for_another(one));
             let mut own: Vec<PackageRow> = findings.map(|finding| PackageRow::of(finding, card)).collect();
-            own.sort_by_key(PackageRow::rank);
+            own.order_by(PackageRow::rank);
             gpus.push(GpuSummary::of(card, &own));
             rows.extend(own);
         }

@@ -4,8 +4,9 @@ use core::iter::once;
 
 use super::api::Api;
 use super::diff::Changes;
+use super::ops::{self, Content};
 use super::rows::List;
-use super::viewer::{Text, open};
+use super::viewer::{Function, OperationsOf, Text, open};
 use super::{Question, Subject};
 use crate::base::error::Error;
 use crate::base::id::ObjectId;
@@ -23,6 +24,9 @@ pub enum Export {
     Report,
     ReportWithPtx,
     Text(Text),
+    Dot(Function),
+    /// As CSV.
+    Operations(OperationsOf),
     Decoded(ObjectId),
     /// With the sentence that says how to get any rows that do not fit.
     DiffMarkdown(String),
@@ -83,6 +87,17 @@ impl Question for Export {
             Self::ApiJson(asked) => whole(to_json(&asked.answer(file)?)),
             Self::Text(asked) => {
                 return bytes(None, open(file, &asked.module)?.listing.text(asked.function).into_owned());
+            }
+            Self::Dot(Function { module, function }) => {
+                let listing = &open(file, &module)?.listing;
+                whole(listing.dot(function, listing.function_name(function)))
+            }
+            Self::Operations(OperationsOf { function: Function { module, function }, filter }) => {
+                let target = file.report.entry(&module).and_then(|entry| entry.object.target.as_deref());
+                let listing = &open(file, &module)?.listing;
+                let rows: Vec<_> =
+                    listing.operations(function, &filter).rows.into_iter().map(Content::Operation).collect();
+                whole(ops::csv(rows.iter().map(|row| (listing.function_name(function), target, row)), false).collect())
             }
             Self::Decoded(id) => {
                 let missing = || Error::bad_option("object", format!("this file has no object {id}"));

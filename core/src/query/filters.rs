@@ -45,6 +45,11 @@ impl Filters {
         Query { selection: Selection { targets, objects, kinds, members }, names, ids, ..Query::default() }
     }
 
+    /// Only images of `kinds`, unless it names some itself.
+    pub(super) fn or_kinds(self, kinds: &[ObjectKind]) -> Self {
+        if self.kinds.is_empty() { Self { kinds: kinds.into(), ..self } } else { self }
+    }
+
     /// Reads only the images that can pass.
     pub(super) fn needs(&self) -> Options {
         Options { selection: self.clone().query().selection, ..Options::default() }

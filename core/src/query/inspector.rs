@@ -1,6 +1,7 @@
 //! Holds a report with the way to read its input again, and answers questions about it.
 
 use super::memo::Memos;
+use super::sources::SourceFiles;
 use super::{Question, rows};
 use crate::analysis::diff::Sides;
 use crate::base::error::Error;
@@ -14,11 +15,22 @@ pub struct Inspector<I> {
     session: Session,
     inputs: I,
     other: Option<Other<I>>,
-    sources: Option<(Vec<Input>, I)>,
+    /// For each [`SourceUse`].
+    sources: [Option<(Vec<Input>, I)>; 2],
     /// That of the session when `of_rows` was begun.
     revision: u64,
     of_rows: Memos,
     of_bytes: Memos,
+    of_sources: Memos,
+}
+
+/// What source files are given for. They are no part of the report.
+#[derive(Clone, Copy)]
+pub enum SourceUse {
+    /// To be searched for calls of an API.
+    Calls,
+    /// To be shown beside the code that was compiled from them.
+    Lines,
 }
 
 /// A second file to compare with.
@@ -34,17 +46,26 @@ pub struct Subject<'a> {
     pub(super) inputs: &'a dyn Inputs,
     /// This file and the one that it is compared with, if there is one.
     pub(super) sides: Option<Sides<(&'a Report, &'a dyn Inputs)>>,
-    pub(super) sources: Option<(&'a [Input], &'a dyn Inputs)>,
+    pub(super) sources: SourceFiles<'a>,
+    pub(super) source_files: SourceFiles<'a>,
     /// Forgotten whenever more of the file has been read.
     pub(super) of_rows: &'a mut Memos,
     /// For what comes from bytes alone.
     pub(super) of_bytes: &'a mut Memos,
+    pub(super) of_sources: &'a mut Memos,
+}
+
+impl Subject<'_> {
+    /// For a question that asks another.
+    pub(super) fn again(&mut self) -> Subject<'_> {
+        Subject { of_rows: self.of_rows, of_bytes: self.of_bytes, of_sources: self.of_sources, ..*self }
+    }
 }
 
 impl<I: Inputs> Inspector<I> {
     pub fn new(session: Session, inputs: I) -> Self {
-        let (of_rows, of_bytes) = Default::default();
-        Self { session, inputs, other: None, sources: None, revision: 0, of_rows, of_bytes }
+        let (of_rows, of_bytes, of_sources) = Default::default();
+        Self { session, inputs, other: None, sources: [None, None], revision: 0, of_rows, of_bytes, of_sources }
     }
 
     pub fn ask<Q: Question>(&mut self, question: Q) -> Result<Q::Answer<'_>, Error> {
@@ -66,9 +87,8 @@ impl<I: Inputs> Inspector<I> {
         self.of_rows = Memos::default();
     }
 
-    /// Gives it source files to search for calls. They are no part of the report.
-    pub fn set_sources(&mut self, list: Vec<Input>, inputs: I) {
-        self.sources = Some((list, inputs));
+    pub fn set_sources(&mut self, purpose: SourceUse, list: Vec<Input>, inputs: I) {
+        (self.sources[purpose as usize], self.of_sources) = (Some((list, inputs)), Memos::default());
     }
 
     /// Does step `step` of the work on names that a search or a sort would else begin with, and says whether there is
@@ -86,7 +106,11 @@ impl<I: Inputs> Inspector<I> {
             let before: (_, &dyn Inputs) = (&other.report, &other.inputs);
             Sides { before, after: (report, inputs) }.swapped_if(other.is_newer)
         });
-        let sources = self.sources.as_ref().map(|(list, inputs)| (list.as_slice(), inputs as &dyn Inputs));
-        Subject { report, inputs, sides, sources, of_rows: &mut self.of_rows, of_bytes: &mut self.of_bytes }
+        let [sources, source_files] = self
+            .sources
+            .each_ref()
+            .map(|given| given.as_ref().map(|(list, inputs)| (&list[..], inputs as &dyn Inputs)));
+        let Self { of_rows, of_bytes, of_sources, .. } = self;
+        Subject { report, inputs, sides, sources, source_files, of_rows, of_bytes, of_sources }
     }
 }

@@ -14,6 +14,8 @@ pub mod disasm;
 pub mod doctor;
 pub mod export;
 mod filters;
+pub mod functions;
+pub mod grep;
 pub mod hex;
 pub mod images;
 mod inspector;
@@ -23,11 +25,13 @@ pub mod ops;
 pub mod ptx_text;
 pub mod rows;
 pub mod size;
+mod sources;
 pub mod summary;
+pub mod uses;
 pub mod viewer;
 
 pub use filters::{AboutKernel, Filters};
-pub use inspector::{Inspector, Subject};
+pub use inspector::{Inspector, SourceUse, Subject};
 use serde::de::DeserializeOwned;
 
 use crate::base::error::Error;
@@ -46,8 +50,7 @@ pub trait Question {
     fn answer(self, file: Subject<'_>) -> Result<Self::Answer<'_>, Error>;
 }
 
-/// A question that is plain data with an answer that is too, so that both can go to another thread or language.
-/// The others have answers that are streams, and are asked where the [`Inspector`] is.
+/// A question that the page sends to its worker. Each adds its code to the page, so no other is one.
 pub trait Portable: Serialize + DeserializeOwned + for<'a> Question<Answer<'a>: Serialize> {
     const NAME: &str;
 }
@@ -77,18 +80,15 @@ macro_rules! portable {
 
 portable! {
     api::{Api}
-    check::{Check}
     compatibility::{Compatibility, Reasons}
-    descriptors::{Descriptors}
     detail::{Kernel, Object}
     diff::{DiffLines, DiffRows}
-    disasm::{Instructions}
-    doctor::{Doctor}
+    grep::{GrepRows}
     hex::{Hex}
-    occupancy::{Occupancies, OccupancyOf}
-    ops::{Ops}
+    occupancy::{OccupancyOf}
     rows::{Position, Rows}
-    size::{Duplicates, Size, SizeChange, SizeLevel}
+    size::{Duplicates, SizeChange, SizeLevel}
     summary::{Narrowed, Summary}
-    viewer::{Function, Go, InstructionsFrom, Lines, Modules, OperationsOf, Outline, RegisterAt, Text}
+    viewer::{Function, Go, GraphOf, InstructionsFrom, Lines, Modules, OperationsOf, Outline, PressureAt, RegisterAt}
+    viewer::{RelatedTo, SideLines, Text}
 }

@@ -1,16 +1,16 @@
-//! The memory moves, atomics and synchronisations of functions, or their instructions counted by kind of work.
+//! The memory moves, atomics, synchronisations and exchanges of functions, or their instructions counted by kind of work.
 
 use schemars::JsonSchema;
 
-use super::code::{Code, FunctionCode};
+use super::code::Code;
+use super::functions::{AboutFunction, FunctionPage, FunctionRows};
 use super::{Filters, Question, Subject};
 use crate::base::error::Error;
-use crate::base::id::ObjectId;
 use crate::base::prelude::*;
-use crate::code::{BlockId, MixRow, Operation, OperationFilter, OperationKind};
+use crate::code::{BlockId, KindTotal, MixRow, Operation, OperationFilter, OperationKind, StateSpace};
 use crate::discover::Options;
 use crate::view::json::{Chunks, NO_ROWS, with_rows};
-use crate::view::{Cell, Measure, Page, Window};
+use crate::view::{Cell, Measure, Page, Sheet, Window};
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -18,6 +18,8 @@ pub struct Ops {
     pub filters: Filters,
     /// Only operations of these kinds.
     pub kinds: Vec<OperationKind>,
+    /// Only operations from or to these state spaces.
+    pub spaces: Vec<StateSpace>,
     /// Only operations in the blocks with these numbers.
     #[schemars(with = "Vec<usize>")]
     pub blocks: Vec<BlockId>,
@@ -29,37 +31,27 @@ pub struct Ops {
 }
 
 #[derive(Serialize)]
-pub struct OpsPage<Rows = Vec<OpsRow>> {
-    /// What was not understood, and so is missing from the rows.
-    pub notes: Vec<String>,
+pub struct OpsPage<Rows = FunctionRows<Content>> {
+    /// Of the operations that pass the filters, in the window or not.
+    pub totals: Vec<KindTotal>,
     #[serde(flatten)]
-    pub page: Page<Rows>,
+    pub rows: Rows,
 }
 
-/// A row, with the function that it is about.
-#[derive(Serialize)]
-pub struct OpsRow {
-    pub name: String,
-    pub object_id: ObjectId,
-    pub target: Option<String>,
-    #[serde(skip)]
-    pub heading: String,
-    #[serde(flatten)]
-    content: Content,
-}
+pub type OpsRow = AboutFunction<Content>;
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Content {
+pub enum Content {
     Operation(Operation),
     Mix(MixRow),
 }
 
 impl Ops {
-    /// Those of [`OpsRow::cells`].
-    pub fn columns(&self) -> &'static [(&'static str, Measure)] {
+    /// Those of [`Content::cells`].
+    pub fn columns(is_mix: bool) -> &'static [(&'static str, Measure)] {
         use Measure::{Name, Number, Word};
-        match self.mix {
+        match is_mix {
             true => &[("work", Word), ("count", Number), ("opcodes", Name)],
             false => &[
                 ("line", Number),
@@ -80,50 +72,46 @@ impl Question for Ops {
     type Answer<'a> = OpsPage;
 
     fn needs(&self) -> Result<Options, Error> {
-        if self.mix && !(self.kinds.is_empty() && self.blocks.is_empty()) {
-            return Err(Error::bad_option("mix", "it counts all instructions, so it takes no kinds or blocks"));
+        if self.mix && !(self.kinds.is_empty() && self.spaces.is_empty() && self.blocks.is_empty()) {
+            return Err(Error::bad_option("mix", "it counts all instructions, so it takes no kinds, spaces or blocks"));
         }
         Code(self.filters.clone()).needs()
     }
 
     fn answer(self, file: Subject<'_>) -> Result<OpsPage, Error> {
-        let Self { filters, kinds, blocks, mix, window } = self;
-        let (functions, filter) =
-            (Code(filters).answer(file)?, OperationFilter { kinds, blocks, ..Default::default() });
-        let (wanted, mut rows, mut total) = (window.within(usize::MAX), Vec::new(), 0);
-        let notes = functions.each(&mut |code| {
-            let FunctionCode { module, listing, function } = code;
-            let contents: Vec<Content> = match mix {
-                true => listing.mix(function).into_iter().map(Content::Mix).collect(),
-                false => listing.operations(function, &filter).rows.into_iter().map(Content::Operation).collect(),
-            };
-            let heading = code.heading();
-            for content in contents {
-                if wanted.contains(&total) {
-                    let (object_id, target) = (module.object.id.clone(), module.object.target.clone());
-                    let name = listing.function_name(function).into();
-                    rows.push(OpsRow { name, object_id, target, heading: heading.clone(), content });
-                }
-                total += 1;
+        let Self { filters, kinds, spaces, blocks, mix, window } = self;
+        let (filter, mut totals) = (OperationFilter { kinds, spaces, blocks, ..Default::default() }, Vec::new());
+        let rows = FunctionRows::of(filters, window, file, |code| {
+            let operations = code.listing.operations(code.function, &filter);
+            totals = KindTotal::sum(totals.iter().copied().chain(operations.totals));
+            match mix {
+                true => code.listing.mix(code.function).into_iter().map(Content::Mix).collect(),
+                false => operations.rows.into_iter().map(Content::Operation).collect(),
             }
         })?;
-        let page = Page { total, offset: window.offset, coverage: functions.coverage, rows };
-        Ok(OpsPage { notes, page })
+        Ok(OpsPage { totals, rows })
     }
 }
 
 impl OpsPage {
     pub fn json(self) -> Chunks<'static> {
-        let Self { notes, page: Page { total, offset, coverage, rows } } = self;
-        let page = Page { total, offset, coverage, rows: NO_ROWS };
-        with_rows(&OpsPage { notes, page }, rows.into_iter())
+        let Self { totals, rows: FunctionPage { notes, page: Page { total, offset, coverage, rows } } } = self;
+        let head = FunctionPage { notes, page: Page { total, offset, coverage, rows: NO_ROWS } };
+        with_rows(&OpsPage { totals, rows: head }, rows.into_iter())
     }
 }
 
-impl OpsRow {
+/// `rows` have the name and the target of their function.
+pub fn csv<'a>(rows: impl Iterator<Item = (&'a str, Option<&'a str>, &'a Content)>, is_mix: bool) -> Chunks<'a> {
+    let columns = [&[("name", Measure::Name), ("target", Measure::Word)], Ops::columns(is_mix)].concat();
+    let rows = rows.map(|(name, target, row)| [vec![Cell::text(Some(name)), Cell::text(target)], row.cells()].concat());
+    Sheet { columns, rows: rows.collect() }.csv()
+}
+
+impl Content {
     pub fn cells(&self) -> Vec<Cell<'_>> {
         let count = |number: usize| Cell::Number(number as u64);
-        match &self.content {
+        match self {
             Content::Operation(one) => vec![
                 count(one.line),
                 Cell::word(one.kind),

@@ -8,7 +8,7 @@ use crate::base::error::Error;
 use crate::base::id::Id;
 use crate::base::prelude::*;
 use crate::discover::Options;
-use crate::report::Report;
+use crate::report::{Report, Survey};
 use crate::view::{ColumnFacts, Form, Heading, Listed, NameRanks, Query, RowOrder, Table, Window};
 
 pub struct List {
@@ -50,7 +50,8 @@ impl Question for List {
     fn needs(&self) -> Result<Options, Error> {
         if self.form == Form::Json { self.query.check() } else { self.query.check_columns() }?;
         let object_digests = self.query.needs_digests(self.form != Form::Table);
-        Ok(Options { selection: self.query.selection.clone(), object_digests, ..Options::default() })
+        let survey = Survey { uses: self.query.needs_uses(), names: self.query.names.clone(), ..Survey::default() };
+        Ok(Options { selection: self.query.selection.clone(), object_digests, survey, ..Options::default() })
     }
 
     fn answer(self, Subject { report, of_rows, .. }: Subject<'_>) -> Result<Listed<'_>, Error> {

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 
-use super::{Name, Place};
+use super::{CodeDigest, Findings, Name, Place, Uses};
 use crate::base::budget::MemoryBudget;
 use crate::base::fault::Fault;
 use crate::base::prelude::*;
@@ -29,6 +29,7 @@ pub struct Kernel {
     pub place: Place,
     pub sources: Sources<Place>,
     pub limitations: Vec<Cow<'static, str>>,
+    pub findings: Option<Box<Findings>>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -164,6 +165,22 @@ impl Kernel {
     /// Counts one kernel with its `name` among the file's `things`.
     pub fn charge(memory: &MemoryBudget, name: &[u8], things: &str) -> Result<(), Fault> {
         memory.charge::<u8>(size_of::<Self>() + name.len(), things)
+    }
+
+    pub fn uses(&self) -> Option<&Uses> {
+        self.findings.as_ref()?.uses.as_ref()
+    }
+
+    pub fn code_digest(&self) -> Option<CodeDigest> {
+        self.findings.as_ref()?.digest
+    }
+
+    /// Keeps what it has where `new` has nothing.
+    pub fn add_findings(&mut self, new: Findings) {
+        if new != Findings::default() {
+            let own = self.findings.get_or_insert_default();
+            (own.digest, own.uses) = (new.digest.or(own.digest), new.uses.or(own.uses.take()));
+        }
     }
 
     pub fn parameter_count(&self) -> Option<u32> {

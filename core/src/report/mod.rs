@@ -1,7 +1,9 @@
 //! The model: what was found, kept compactly, in file order.
 
 mod bulk;
+mod findings;
 mod kernel;
+pub mod lasting_names;
 mod location;
 mod name;
 mod object;
@@ -16,6 +18,7 @@ mod text;
 
 use schemars::JsonSchema;
 
+pub use findings::*;
 pub use kernel::*;
 pub use location::Place;
 pub use name::Name;
@@ -81,6 +84,8 @@ pub struct Entry {
     /// The length of PTX text that was read, and the text if it was asked for.
     pub text_length: Option<u64>,
     pub text: Option<serde_bytes::ByteBuf>,
+    /// What the latest search found, if it searched this image.
+    pub matches: Option<Box<Matches>>,
     /// The rest is filled in by the `Store`.
     pub target: Option<Target>,
     /// Whether its bytes are part of a compressed stream that holds other things too.
@@ -100,6 +105,7 @@ impl Entry {
             checkpoints,
             text_length,
             text,
+            matches: None,
             target,
             shares_stream: false,
             is_relocatable_copy: false,

@@ -54,6 +54,11 @@ pub struct KernelRow<'a> {
     pub location: Location,
     pub sources: Sources<Location>,
     pub limitations: Cow<'a, [Cow<'static, str>]>,
+    /// These two are absent unless the code was decoded for them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code_digest: Option<CodeDigest>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub uses: Option<Cow<'a, Uses>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -140,6 +145,8 @@ impl<'a> KernelRef<'a> {
             location: self.locate(&kernel.place),
             sources: kernel.sources.map(|place| self.locate(place)),
             limitations: Cow::Borrowed(&kernel.limitations),
+            code_digest: kernel.code_digest(),
+            uses: kernel.uses().map(Cow::Borrowed),
         }
     }
 }
@@ -155,7 +162,9 @@ impl KernelRow<'_> {
             type_name: owned(row.type_name),
             kind: owned(row.kind),
         };
+        let findings = Findings { digest: self.code_digest, uses: self.uses.map(Cow::into_owned) };
         Kernel {
+            findings: (findings != Findings::default()).then(|| Box::new(findings)),
             name: Name::new(&self.name),
             parameters: self.parameters.map(|rows| rows.into_iter().enumerate().map(parameter).collect()),
             parameter_bytes: self.parameter_bytes,

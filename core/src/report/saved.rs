@@ -92,7 +92,7 @@ pub fn open(json: &[u8]) -> Result<Report, Error> {
     check_ids(&document)?;
     check_objects(&document)?;
     let mut entries: Vec<Entry> = document.objects.into_iter().map(|object| Entry::new(object, Codec::Plain)).collect();
-    entries.sort_by(|a, b| a.object.id.cmp(&b.object.id));
+    entries.order_with(|a, b| a.object.id.cmp(&b.object.id));
     add_kernels(&mut entries, document.kernels)?;
     add_texts(&mut entries, document.ptx_artifacts)?;
     let mut report = Report {

@@ -76,6 +76,22 @@ impl Store {
         kernel.parameters = self.last_list.clone();
     }
 
+    /// Takes what a second read found in the code of an image that is here already.
+    pub fn add_findings(&mut self, read_again: Entry) {
+        let entries = &mut self.report.entries;
+        let Ok(index) = entries.binary_search_by(|entry| entry.object.id.cmp(&read_again.object.id)) else { return };
+        for (kernel, again) in entries[index].kernels.iter_mut().zip(read_again.kernels) {
+            kernel.add_findings(again.findings.map(|findings| *findings).unwrap_or_default());
+        }
+        entries[index].matches = read_again.matches.or(entries[index].matches.take());
+        self.revision += 1;
+    }
+
+    pub fn forget_matches(&mut self) {
+        self.report.entries.iter_mut().for_each(|entry| entry.matches = None);
+        self.revision += 1;
+    }
+
     pub fn edit(&mut self) -> &mut Report {
         self.is_out_of_order = true;
         self.revision += 1;
@@ -97,11 +113,11 @@ impl Store {
 
 fn put_in_order(report: &mut Report) {
     report.families = Default::default();
-    report.units.sort_by(|a, b| a.id.cmp(&b.id));
+    report.units.order_with(|a, b| a.id.cmp(&b.id));
     let mut entries = core::mem::take(&mut report.members_without_code);
     entries.append(&mut report.entries);
     entries.reverse();
-    entries.sort_by_cached_key(|entry| entry.object.id.clone());
+    entries.order_with(|a, b| a.object.id.cmp(&b.object.id));
     entries.dedup_by(|a, b| a.object.id == b.object.id);
 
     let holds_linked_code = |entry: &&Entry| entry.object.kind.is_gpu_image() && is_linked(entry);

@@ -1,4 +1,4 @@
-//! A function in an image of any vendor's machine code.
+//! A function in an image of any vendor.
 
 use fatlens_isa::Code;
 
@@ -11,6 +11,8 @@ pub struct Function {
     pub address: u64,
     /// In the image. No two overlap, so that many symbols cannot multiply the work.
     pub span: Span,
+    /// The constants that only it reads. They are as much a part of it as its literals.
+    pub constants: Span,
 }
 
 impl Function {

@@ -4,4 +4,5 @@ pub mod amd;
 pub mod ascend;
 pub mod function;
 pub mod nvidia;
+pub mod source_map;
 pub mod text;

@@ -4,7 +4,7 @@ use super::query::{Collection, Query};
 use super::{Cell, Heading, Measure};
 use crate::analysis::occupancy;
 use crate::base::kinds::ObjectKind;
-use crate::report::{Entry, KernelRef, Name, Report, TargetRow};
+use crate::report::{Entry, KernelRef, Name, Report, TargetRow, Uses};
 
 /// One row of any collection.
 #[derive(Clone, Copy)]
@@ -48,6 +48,8 @@ pub(super) enum Shown {
     IfKnown,
     /// If any row is relocatable.
     IfRelocatable,
+    /// In place of the figures, where what the code uses is asked for.
+    WithUses,
     /// Only in exports, or when asked for.
     Never,
 }
@@ -79,6 +81,11 @@ impl Column {
             }
             _ => self.cell(row),
         }
+    }
+
+    /// Whether the code has to be decoded for it.
+    pub fn is_use(&self) -> bool {
+        self.field.starts_with("uses.")
     }
 
     /// Whether each kernel has a value of its own, and not its image's.
@@ -124,6 +131,10 @@ fn kernel_count(entry: &Entry) -> Cell<'_> {
         (is_read && object.kind.is_gpu_image() && object.kind != ObjectKind::Unknown)
             .then_some(entry.kernels.len() as u64),
     )
+}
+
+fn used(found: KernelRef<'_>, figure: fn(&Uses) -> Option<u32>) -> Cell<'_> {
+    Cell::number(found.kernel.uses().and_then(figure))
 }
 
 #[rustfmt::skip]
@@ -199,6 +210,21 @@ const KERNELS: &[Column] = &[
     column!("representation", "Read from", Word, Never, "What the figures were read from", Kernel(|k| Cell::word(k.representation()))),
     column!("inspection", "Read", Word, Never, "How far its image was read", Object(|e| Cell::word(e.object.inspection))),
     column!("limitations", "Limitations", Name, Never, "What to know about its figures", Kernel(|k| joined(&k.kernel.limitations))),
+    column!("uses.instructions", "Instrs", Number, WithUses, "Its own instructions", Kernel(|k| used(k, |u| Some(u.instructions)))),
+    column!("uses.tensor", "Tensor cores", Word, WithUses, "The generation and the input type of its matrix instructions", Kernel(|k| Cell::text(k.kernel.uses().map(Uses::tensor_words)))),
+    column!("uses.tensor_instructions", "MMAs", Number, WithUses, "Matrix instructions", Kernel(|k| used(k, |u| Some(u.tensor_instructions)))),
+    column!("uses.tma_copies", "TMA", Number, WithUses, "Copies of a whole range or tile", Kernel(|k| used(k, |u| Some(u.tma_copies)))),
+    column!("uses.async_copies", "Async", Number, WithUses, "Copies between global and shared memory by each thread", Kernel(|k| used(k, |u| Some(u.async_copies)))),
+    column!("uses.fp64", "FP64", Number, WithUses, "Arithmetic on 64-bit floats, and their conversions", Kernel(|k| used(k, |u| Some(u.fp64)))),
+    column!("uses.atomics", "Atomics", Number, WithUses, "Atomics and reductions in memory", Kernel(|k| used(k, |u| Some(u.atomics)))),
+    column!("uses.global_loads", "Loads", Number, Never, "Loads from global memory", Kernel(|k| used(k, |u| Some(u.global_loads)))),
+    column!("uses.widest_global_load", "Widest load", Number, WithUses, "The most bytes that a thread loads from global memory at once", Kernel(|k| used(k, |u| u.widest_global_load))),
+    column!("uses.calls", "Calls", Number, WithUses, "Calls. A callee outside its code is not counted in the other columns", Kernel(|k| used(k, |u| Some(u.calls)))),
+    column!("uses.local_loads", "Local loads", Number, WithUses, "Loads from local memory or scratch", Kernel(|k| used(k, |u| u.local_loads))),
+    column!("uses.local_stores", "Local stores", Number, WithUses, "Stores to local memory or scratch", Kernel(|k| used(k, |u| u.local_stores))),
+    column!("uses.local_in_loops", "In loops", Number, WithUses, "Those local loads and stores that are inside loops", Kernel(|k| used(k, |u| u.local_in_loops))),
+    column!("uses.spills_in_loops", "Spills in loops", Number, Never, "Of those, the ones that the file marks as spills or refills", Kernel(|k| used(k, |u| u.spills_in_loops))),
+    column!("uses.unknown_instructions", "Unknown", Number, WithUses, "Words that were not understood. With any, the other counts may be too low", Kernel(|k| used(k, |u| Some(u.unknown_instructions)))),
 ];
 
 /// Fields that only JSON has, because they do not fit a cell.
@@ -208,9 +234,17 @@ pub(super) fn nested_fields(collection: Collection) -> &'static [&'static str] {
         Collection::Objects => {
             &["location", "metadata_location", "producer", "cuda_target_header", "amd_target_metadata", "format"]
         }
-        Collection::Kernels => {
-            &["parameters", "registers.virtual", "constant_banks", "launch", "descriptor", "location", "sources"]
-        }
+        Collection::Kernels => &[
+            "parameters",
+            "registers.virtual",
+            "constant_banks",
+            "launch",
+            "descriptor",
+            "location",
+            "sources",
+            "uses",
+            "uses.global_load_widths",
+        ],
     }
 }
 

@@ -1,6 +1,6 @@
 //! The ways from a row to its image: its text, its name as a file, and the tool that disassembles it.
 
-use crate::base::id::ObjectId;
+use crate::base::id::{KernelId, ObjectId};
 use crate::base::kinds::{Format, ObjectKind};
 use crate::base::prelude::*;
 use crate::base::words::inert;
@@ -15,6 +15,7 @@ pub struct CodeLink {
     pub language: Language,
     pub target: Option<String>,
     pub offset: u64,
+    pub kernel: KernelId,
 }
 
 /// How the vendor's tool disassembles a compiled kernel that cannot be shown. Its texts are quoted for a shell.
@@ -28,9 +29,15 @@ pub struct Disassembly {
 
 impl CodeLink {
     /// `None` unless its code can be shown.
-    pub fn to(report: &Report, KernelRef { entry, kernel, .. }: KernelRef<'_>) -> Option<Self> {
+    pub fn to(report: &Report, found @ KernelRef { entry, kernel, .. }: KernelRef<'_>) -> Option<Self> {
         let (object, target) = (entry.object.id.clone(), entry.object.target.clone());
-        Some(Self { object, language: Language::of(report, entry)?, target, offset: kernel.place.span.offset })
+        Some(Self {
+            object,
+            language: Language::of(report, entry)?,
+            target,
+            offset: kernel.place.span.offset,
+            kernel: found.id(),
+        })
     }
 
     /// The kernel of this name in `image`, and one copy of it for each other language and target in the same file.
@@ -44,7 +51,7 @@ impl CodeLink {
         let distance = |Entry { object, is_relocatable_copy, .. }: &Entry| {
             (object.id != image.object.id, *is_relocatable_copy, object.unit_id != image.object.unit_id)
         };
-        copies.sort_by_key(|one| (one.entry.dialect().is_none(), &one.entry.target, distance(one.entry)));
+        copies.order_by(|one| (one.entry.dialect().is_none(), &one.entry.target, distance(one.entry)));
         copies.dedup_by_key(|one| (one.entry.dialect(), &one.entry.target));
         copies.into_iter().filter_map(|copy| Self::to(report, copy)).collect()
     }

@@ -56,7 +56,9 @@ impl<'a> Listed<'a> {
     ) -> Result<Self, Error> {
         let columns = match form {
             Form::Table => order.shown_columns(report, &query, &ColumnFacts::default())?,
-            Form::Csv if query.fields.is_empty() => columns(query.collection).iter().collect(),
+            Form::Csv if query.fields.is_empty() => {
+                columns(query.collection).iter().filter(|column| !column.is_use() || query.needs_uses()).collect()
+            }
             Form::Csv => query.chosen_columns()?,
             Form::Json => Vec::new(),
         };
@@ -69,6 +71,11 @@ impl<'a> Listed<'a> {
 
     pub fn total(&self) -> usize {
         self.order.total()
+    }
+
+    /// How many rows lack a value that a condition needs, and so are left out.
+    pub fn undecided(&self) -> usize {
+        self.order.undecided
     }
 
     /// The numbers of the rows in the window.

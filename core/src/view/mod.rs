@@ -3,6 +3,7 @@
 pub mod api;
 mod cell;
 mod columns;
+mod condition;
 mod detail;
 pub mod diagnosis;
 pub mod diff;
@@ -21,6 +22,7 @@ mod table;
 pub mod verdicts;
 
 pub use cell::{Cell, Heading, Measure};
+pub use condition::Condition;
 pub use detail::{Figure, KernelDetail, ObjectDetail};
 pub use images::{CodeLink, Disassembly, file_name};
 pub use leads::{Lead, LeadTarget};

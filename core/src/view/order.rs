@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::columns::{Column, Row};
 use super::query::{Collection, Filter, Query, Sort};
-use super::{Cell, Measure};
+use super::{Cell, Condition, Measure};
 use crate::base::error::Error;
 use crate::base::id::{Id, KernelId, ObjectId};
 use crate::base::ordering::{compare_text, sort_by_number};
@@ -21,6 +21,8 @@ pub struct RowOrder {
     /// One handle for each entry or target that has rows.
     groups: Vec<Handle>,
     targets: Vec<TargetRow>,
+    /// How many rows were left out only for lack of a value that a condition needs.
+    pub(super) undecided: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -48,12 +50,28 @@ impl RowOrder {
             targets = target_rows(query.objects(report), report.analysis);
             handles.extend((0..targets.len() as u32).map(|index| Handle { index, kernel: 0 }));
         }
-        let groups = handles.chunk_by(|a, b| a.index == b.index).map(|group| group[0]).collect();
-        let mut order = Self { collection: query.collection, handles, groups, targets };
+        let mut order = Self { collection: query.collection, handles, groups: Vec::new(), targets, undecided: 0 };
+        order.apply_conditions(report, query)?;
+        order.groups = order.handles.chunk_by(|a, b| a.index == b.index).map(|group| group[0]).collect();
         for sort in query.sort.iter().rev() {
             order.sort(report, query.column("sort", &sort.field)?, sort, names);
         }
         Ok(order)
+    }
+
+    fn apply_conditions(&mut self, report: &Report, query: &Query) -> Result<(), Error> {
+        let with_column = |condition: Condition| Ok((query.column("where", &condition.field)?, condition));
+        let conditions = query.all_conditions().map(with_column).collect::<Result<Vec<_>, Error>>()?;
+        let (mut handles, mut undecided) = (core::mem::take(&mut self.handles), 0);
+        handles.retain(|&handle| {
+            let verdicts =
+                || conditions.iter().map(|(column, test)| test.holds(&column.cell(self.row(report, handle)?)));
+            let holds = verdicts().all(|verdict| verdict == Some(true));
+            undecided += usize::from(!holds && verdicts().all(|verdict| verdict != Some(false)));
+            holds
+        });
+        (self.handles, self.undecided) = (handles, undecided);
+        Ok(())
     }
 
     pub fn total(&self) -> usize {

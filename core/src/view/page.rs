@@ -16,7 +16,7 @@ pub struct Window {
 }
 
 /// It carries the report's coverage, so that no filter can hide a gap.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Page<Rows> {
     /// Also those outside the window.
     pub total: usize,

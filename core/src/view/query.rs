@@ -6,6 +6,7 @@ use core::str::FromStr;
 use hashbrown::HashMap;
 use memchr::memmem::Finder;
 
+use super::Condition;
 use super::columns::{Column, columns, nested_fields};
 use crate::base::error::Error;
 use crate::base::id::Id;
@@ -34,7 +35,11 @@ pub struct Query {
     /// Whole kernel names, stored or demangled, with `*` as a wildcard. Objects and targets match by their kernels.
     pub names: Vec<String>,
     /// What the page's box holds: words that must each be somewhere in the row, in either letter case.
+    /// A word that is a condition on a column counts as one.
     pub search: String,
+    pub conditions: Vec<Condition>,
+    /// The usual columns are those of what the code uses.
+    pub shows_uses: bool,
     /// Leaves out the relocatable copies in a file that also has linked code, as the page's tables do.
     pub linked_only: bool,
     /// Later keys break ties. Without any, rows are in file order.
@@ -60,6 +65,12 @@ impl FromStr for Sort {
     }
 }
 
+impl core::fmt::Display for Sort {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "{}{}", if self.descending { "-" } else { "" }, self.field)
+    }
+}
+
 /// Applies a query's filters. Each distinct name is matched once.
 pub(super) struct Filter<'q> {
     query: &'q Query,
@@ -82,6 +93,7 @@ impl<'q> Filter<'q> {
         let words = query
             .search
             .split_whitespace()
+            .filter(|word| query.typed_condition(word).is_none())
             .take(Words::BITS as usize)
             .map(|word| Finder::new(&word.to_ascii_lowercase()).into_owned())
             .collect();
@@ -201,6 +213,10 @@ impl Query {
     /// Fails for an unknown field. It needs no report, so it can run before a file is opened.
     pub fn check(&self) -> Result<(), Error> {
         self.sort.iter().try_for_each(|sort| self.column("sort", &sort.field).map(drop))?;
+        for condition in &self.conditions {
+            let misfit = condition.misfit(self.column("where", &condition.field)?.measure);
+            misfit.map_or(Ok(()), |reason| Err(Error::bad_option("where", reason)))?;
+        }
         let mut flat = self.fields.iter().filter(|field| !nested_fields(self.collection).contains(&field.as_str()));
         flat.try_for_each(|field| self.column("fields", field).map(drop))
     }
@@ -234,9 +250,35 @@ impl Query {
         Ok(chosen)
     }
 
+    fn typed_condition(&self, word: &str) -> Option<Condition> {
+        let condition: Condition = word.parse().ok()?;
+        let column = columns(self.collection).iter().find(|column| column.field == condition.field)?;
+        condition.misfit(column.measure).is_none().then_some(condition)
+    }
+
+    pub(super) fn all_conditions(&self) -> impl Iterator<Item = Condition> {
+        self.conditions
+            .iter()
+            .cloned()
+            .chain(self.search.split_whitespace().filter_map(|word| self.typed_condition(word)))
+    }
+
+    fn any_field(&self, is_meant: impl Fn(&str) -> bool) -> bool {
+        let mut named = self.fields.iter().chain(self.sort.iter().map(|sort| &sort.field));
+        named.any(|field| is_meant(field)) || self.all_conditions().any(|condition| is_meant(&condition.field))
+    }
+
+    pub(super) fn mentions(&self, field: &str) -> bool {
+        self.any_field(|named| named == field)
+    }
+
+    /// Whether answering needs the code to be decoded.
+    pub fn needs_uses(&self) -> bool {
+        self.collection == Collection::Kernels && (self.shows_uses || self.any_field(|field| field.starts_with("uses")))
+    }
+
     /// Whether answering needs the digests of objects, in an export or else in a table.
     pub fn needs_digests(&self, exported: bool) -> bool {
-        let named = self.fields.iter().chain(self.sort.iter().map(|sort| &sort.field)).any(|field| field == "sha256");
-        self.collection == Collection::Objects && (named || (exported && self.fields.is_empty()))
+        self.collection == Collection::Objects && (self.mentions("sha256") || (exported && self.fields.is_empty()))
     }
 }

@@ -51,6 +51,9 @@ impl RowOrder {
         let is_known = |column: &Column, row| !matches!(column.cell(row), Cell::Unknown);
         let is_shown = |column: &&Column| match column.shown {
             Shown::Always => true,
+            _ if column.is_use() && query.mentions(column.field) => true,
+            Shown::WithUses => query.shows_uses,
+            Shown::IfKnown if query.shows_uses && column.is_of_kernel() => query.mentions(column.field),
             Shown::IfKnown if column.is_of_kernel() => {
                 facts.is_known(report, column) && self.rows(report).any(|row| is_known(column, row))
             }

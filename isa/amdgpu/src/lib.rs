@@ -33,7 +33,7 @@ mod wait;
 pub use decoded::{Decoded, Piece};
 pub use decoder::{Decoder, Wave};
 pub use operand::{Float, Named, Operand, RegisterFile};
-pub use set::{MachineCode, Processor};
+pub use set::{CodeObject, MachineCode, Processor, Stack};
 
 /// What the program that writes the tables needs. Not a stable interface.
 #[doc(hidden)]

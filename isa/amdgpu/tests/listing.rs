@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use fatlens_amdgpu::{MachineCode, Processor, Wave};
+use fatlens_amdgpu::{CodeObject, MachineCode, Processor, Wave};
 use fatlens_isa::{Code, Disassembler};
 
 fn listing(address: u64, bytes: &[u8], labels: Vec<(u64, String)>) -> String {
-    let set = MachineCode::new(Arc::new(Processor::new("gfx90a", Wave::Wave64).unwrap()), Vec::new(), labels);
+    let set = MachineCode::new(
+        Arc::new(Processor::new("gfx90a", Wave::Wave64).unwrap()),
+        CodeObject { labels, ..Default::default() },
+    );
     let mut text = Vec::new();
     set.write_listing(Code { address, bytes }, &mut text);
     String::from_utf8(text).unwrap()

@@ -6,11 +6,12 @@ use fatlens_amdgpu::{MachineCode, Processor, Wave};
 use fatlens_isa::{Code, InstructionSet, Skimmed};
 
 fn skim(words: &[u32]) -> Skimmed {
-    let set = MachineCode::new(Arc::new(Processor::new("gfx90a", Wave::Wave64).unwrap()), Vec::new(), Vec::new());
+    let set = MachineCode::new(Arc::new(Processor::new("gfx90a", Wave::Wave64).unwrap()), Default::default());
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
     let function = Code { address: 0x100, bytes: &bytes };
-    assert_eq!(set.skim(function), Skimmed::by_opening(&set, function));
-    set.skim(function)
+    // The second time, it has seen the instructions.
+    assert_eq!(set.skim(&[function; 2]), [(); 2].map(|()| Skimmed::by_opening(&set, function)));
+    set.skim(&[function]).remove(0)
 }
 
 #[test]

@@ -56,7 +56,7 @@ impl Flow {
 }
 
 /// A line of a source file, which is known by its number in the module.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SourceLine {
     pub file: u32,
     pub line: u32,

@@ -8,6 +8,7 @@
 extern crate alloc;
 
 mod disassembler;
+mod feature;
 mod instruction;
 mod operand;
 mod register;
@@ -15,8 +16,9 @@ mod set;
 mod work;
 
 pub use disassembler::{Counts, Disassembler, Row};
+pub use feature::{Element, Feature, MatrixUnit};
 pub use instruction::{Flow, Guard, Instruction, SourceLine, SourcePoint};
 pub use operand::{Operand, Value};
 pub use register::{Access, Register, RegisterFile, RegisterUse};
-pub use set::{Code, InstructionSet, Item, Part, Remark, Skimmed};
+pub use set::{Code, Convention, InstructionSet, Item, Part, Reference, Remark, Skimmed};
 pub use work::{Effect, OperationKind, StateSpace, Work};

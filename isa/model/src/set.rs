@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::{Flow, Instruction, Value};
+use crate::{Counts, Feature, Flow, Instruction, Register, Value};
 
 /// The bytes of one function: machine code, or text. The address of text is its offset in its module.
 #[derive(Debug, Clone, Copy)]
@@ -17,10 +17,33 @@ pub trait InstructionSet: Send + Sync {
     /// instruction is an [`Instruction::unknown`].
     fn open(&self, function: Code<'_>, visit: &mut dyn FnMut(Item<'_>));
 
-    /// What [`Self::open`] would tell of where instructions are. A whole image is skimmed before any of it is shown, so a
-    /// decoder should have a quicker way.
-    fn skim(&self, function: Code<'_>) -> Skimmed {
-        Skimmed::by_opening(self, function)
+    /// What [`Self::open`] would tell of where the instructions of each function are. A whole image is skimmed before
+    /// any of it is shown, so a decoder should have a quicker way.
+    fn skim(&self, functions: &[Code<'_>]) -> Vec<Skimmed> {
+        functions.iter().map(|&function| Skimmed::by_opening(self, function)).collect()
+    }
+
+    /// Visits the address and the text of each instruction, on one line and without comments, for a search.
+    fn texts(&self, function: Code<'_>, visit: &mut dyn FnMut(u64, &[u8])) -> Counts {
+        let (mut counts, mut text) = (Counts::default(), String::new());
+        self.open(function, &mut |item| {
+            let Item::Instruction(instruction) = item else { return };
+            text.clear();
+            self.spell(instruction, &mut |part, piece| match part {
+                Part::Space | Part::Comment => text.extend((!text.ends_with(' ')).then_some(' ')),
+                _ => text.push_str(piece),
+            });
+            visit(instruction.address, text.trim_matches([' ', ';']).as_bytes());
+            counts.count(instruction.flow != Flow::Unknown);
+        });
+        counts
+    }
+
+    /// Visits, in order, the instructions whose bits change when something outside `function` moves.
+    fn references(&self, _function: Code<'_>, _: &mut dyn FnMut(Reference<'_>)) {}
+
+    fn feature(&self, _: &Instruction<'_>) -> Option<Feature> {
+        None
     }
 
     /// Writes an instruction that [`Self::open`] gave, piece by piece. The pieces, joined, are the vendor's text.
@@ -42,10 +65,54 @@ pub trait InstructionSet: Send + Sync {
     /// One line on what it does.
     fn explain(&self, instruction: &Instruction<'_>) -> String;
 
-    /// Its address and bytes, as the vendor's tool shows them. Text has none.
+    /// As the vendor's tool shows it. Text has none.
+    fn address(&self, _: u64) -> Option<String> {
+        None
+    }
+
+    /// Its address and bytes, likewise.
     fn encoding(&self, _: &Instruction<'_>) -> String {
         String::new()
     }
+
+    /// For a run of physical registers, which no one operand need name.
+    fn register_name(&self, _: Register) -> String {
+        String::new()
+    }
+
+    /// Whether the file points out the instruction at this address. The vendor's live ranges start a new stretch there.
+    fn is_marked(&self, _address: u64) -> bool {
+        false
+    }
+
+    fn convention(&self) -> Convention {
+        Convention::default()
+    }
+}
+
+/// What calls do with registers that they do not name.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Convention {
+    /// It is always in use.
+    pub stack_pointer: Option<Register>,
+    /// What a callee outside the function reads, whatever its arguments. No word tells which those are.
+    pub read: &'static [Register],
+    /// What it may overwrite.
+    pub overwritten: &'static [Register],
+    /// Whether every caller has all of those, so that they count as used at a call.
+    pub is_reserved: bool,
+}
+
+/// An instruction that holds the place of a symbol.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Reference<'a> {
+    pub address: u64,
+    /// The bits that hold the place, of the sixteen bytes at `address`.
+    pub mask: u128,
+    /// Empty if the file does not name it.
+    pub symbol: &'a str,
+    /// From the start of the symbol.
+    pub offset: i64,
 }
 
 /// Enough of a function to number its lines.
@@ -119,5 +186,7 @@ pub enum Remark {
     LaunchValue,
     /// A symbol that an operand stands for, or the text around one.
     Symbol,
+    /// That the file marks it as a spill or a refill.
+    Spill,
     Punctuation,
 }

@@ -1,7 +1,5 @@
 //! What an instruction does, in terms that all instruction sets share.
 
-use serde::{Deserialize, Serialize};
-
 /// Declares an enum whose variants have one kebab-case spelling in JSON, in options and in tables.
 macro_rules! named_enum {
     ($declaration:item) => {
@@ -14,8 +12,8 @@ macro_rules! named_enum {
             PartialOrd,
             Ord,
             Hash,
-            Serialize,
-            Deserialize,
+            serde::Serialize,
+            serde::Deserialize,
             schemars::JsonSchema,
             strum::Display,
             strum::EnumString,
@@ -27,10 +25,13 @@ macro_rules! named_enum {
         $declaration
     };
 }
+pub(crate) use named_enum;
 
 named_enum! {
     /// The kind of work, which decides an opcode's colour. Memory is told apart by state space.
-    pub enum Work { Scalar, Packed, Tensor, Global, Shared, Local, Constant, OtherMemory, Sync, Control, Unknown }
+    pub enum Work {
+        Scalar, Packed, Tensor, Global, Shared, Local, Constant, OtherMemory, Sync, Exchange, Control, Unknown
+    }
 }
 
 named_enum! {
@@ -38,10 +39,11 @@ named_enum! {
 }
 
 named_enum! {
-    pub enum OperationKind { Load, Store, Copy, Atomic, Sync }
+    /// An exchange passes values between the threads of a warp, as shuffles and votes do.
+    pub enum OperationKind { Load, Store, Copy, Atomic, Sync, Exchange }
 }
 
-/// A memory move, an atomic or a synchronisation.
+/// A memory move, an atomic, a synchronisation or an exchange.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Effect {
     pub kind: OperationKind,
@@ -53,6 +55,7 @@ pub struct Effect {
 
 impl Effect {
     pub const SYNC: Self = Self { kind: OperationKind::Sync, from: None, to: None, bytes: None };
+    pub const EXCHANGE: Self = Self { kind: OperationKind::Exchange, ..Self::SYNC };
 
     pub fn load(from: StateSpace, bytes: Option<u32>) -> Self {
         Self { kind: OperationKind::Load, ..Self::copy(from, StateSpace::Register, bytes) }
@@ -71,6 +74,16 @@ impl Effect {
         Self { kind: OperationKind::Copy, from: Some(from), to: Some(to), bytes }
     }
 
+    /// The same, for an access whose global address turned out to be the stack's.
+    pub fn on_stack(self) -> Self {
+        let local = |space| if space == StateSpace::Global { StateSpace::Local } else { space };
+        Self { from: self.from.map(local), to: self.to.map(local), ..self }
+    }
+
+    pub fn touches(self, space: StateSpace) -> bool {
+        self.from == Some(space) || self.to == Some(space)
+    }
+
     /// A copy takes the colour of its slower side.
     pub fn work(self) -> Work {
         match [self.from, self.to].into_iter().flatten().filter(|&space| space != StateSpace::Register).min() {
@@ -79,6 +92,7 @@ impl Effect {
             Some(StateSpace::Local) => Work::Local,
             Some(StateSpace::Const | StateSpace::Param) => Work::Constant,
             Some(_) => Work::OtherMemory,
+            None if self.kind == OperationKind::Exchange => Work::Exchange,
             None => Work::Sync,
         }
     }
@@ -96,6 +110,7 @@ impl Work {
             Self::Constant => "Constants and parameters",
             Self::OtherMemory => "Other memory",
             Self::Sync => "Synchronisation",
+            Self::Exchange => "Exchange between threads",
             Self::Control => "Control",
             Self::Unknown => "Unknown",
         }

@@ -141,7 +141,7 @@ fn work_and_effects_are_as_in_ptx() {
         (0x0001e4000800020400000008060073ba, "UBLKCP.S.G [UR8], [UR6], UR4", Work::Global, Some(copy(Global, Shared, None))),
         (0x0011d8000800800000000020080073b6, "UTMAREDG.2D.ADD [UR32], [UR8]", Work::Global, Some(combine)),
         (0x000fc800000000000000003f0000791a, "DEPBAR {5,4,3,2,1,0}", Work::Sync, Some(Effect::SYNC)),
-        (0x0002a400000e00000c201f0011047f89, "SHFL.BFLY PT, R4, R17, 0x1, 0x1f", Work::Sync, None),
+        (0x0002a400000e00000c201f0011047f89, "SHFL.BFLY PT, R4, R17, 0x1, 0x1f", Work::Exchange, Some(Effect::EXCHANGE)),
         (0x044fec000000181c00000004201c723c, "HMMA.16816.F32 R28, R32.reuse, R4, R28", Work::Tensor, None),
         (0x020fe4000000020000000008130b7236, "VIADD.16x2 R11, R19, R8", Work::Packed, None),
         (0x000fe400078e00ff000000ffff037224, "IMAD.MOV.U32 R3, RZ, RZ, RZ", Work::Scalar, None),

@@ -1,4 +1,4 @@
-//! `time-page PAGE FILE [table | code ID]` opens a file in a fresh browser, and prints how long things took as JSON.
+//! `time-page PAGE FILE [table | code ID | grep REGEX TARGET]` opens a file in a fresh browser, and prints how long things took as JSON.
 
 #[path = "../../browser/harness/chromium.rs"]
 mod chromium;
@@ -27,7 +27,7 @@ async fn main() -> Result<()> {
     client.update_timeouts(TimeoutConfiguration::new(Some(PATIENCE), None, None)).await?;
     client.issue_cmd(RunBeforePage([scripts::WAITING, scripts::WATCH_START, scripts::WATCH_MEMORIES].concat())).await?;
     client.goto(&format!("file://{page}")).await?;
-    client.wait().for_element(Locator::Css(".welcome")).await?;
+    run(&client, "await startUp", &[]).await?;
 
     run(&client, scripts::WATCH_READING, &[]).await?;
     client.find(Locator::Css("input[type=file]")).await?.send_keys(file).await?;
@@ -36,6 +36,7 @@ async fn main() -> Result<()> {
         [] => {}
         ["table"] => visit["table"] = run(&client, scripts::SORT_AND_FILTER, &[]).await?,
         ["code", module] => visit["code"] = run(&client, scripts::OPEN_AND_SCROLL, &[module]).await?,
+        ["grep", regex, target] => visit["search"] = run(&client, scripts::SEARCH, &[regex, target]).await?,
         _ => bail!("unknown steps: {steps:?}"),
     }
     visit["startUp"] = run(&client, "return startUp", &[]).await?;

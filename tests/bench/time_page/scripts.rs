@@ -14,8 +14,12 @@ pub const WAITING: &str = "
         return (await until(() => read() && read() !== before)) - start;
     };";
 
-/// From the start of the navigation.
-pub const WATCH_START: &str = "const startUp = until(() => find('.welcome'));";
+/// From the start of the navigation, until the page is drawn and the workers' code is compiled.
+pub const WATCH_START: &str = "
+    let isCompiled = false;
+    const compile = WebAssembly.compile;
+    WebAssembly.compile = (bytes) => compile(bytes).finally(() => (isCompiled = true));
+    const startUp = until(() => isCompiled && find('.welcome'));";
 
 /// Each worker tells its memory's size ahead of its own messages, as decoders are ended once the file is read.
 /// Wasm memories never shrink, so the sum of their last sizes bounds the peak.
@@ -77,10 +81,19 @@ pub const SORT_AND_FILTER: &str = "
         filter: await timed(count, () => type('gemm')),
     };";
 
-/// Each jump is to lines that the viewer has not yet asked for.
+/// It waits for the file's digest, which takes a core. Each jump is to lines that the viewer has not yet asked for.
 pub const OPEN_AND_SCROLL: &str = "
+    await until(() => find('.digest'));
+    await new Promise((resolve) => setTimeout(resolve, 500));
     const lines = () => [...document.querySelectorAll('#lines code')].map((line) => line.parentNode.textContent).join();
     const firstScreen = await timed(lines, () => (location.hash = `tab=code&selected=${arguments[0]}`));
     const [list, jumps] = [find('#lines'), []];
     while (jumps.length < 30) jumps.push(await timed(lines, () => (list.scrollTop = (list.scrollHeight * (jumps.length + 1)) / 32)));
     return { firstScreen, slowestScroll: Math.max(...jumps) };";
+
+/// For the expression and the target that are its arguments.
+pub const SEARCH: &str = "
+    await until(() => find('.digest'));
+    const start = performance.now();
+    location.hash = new URLSearchParams({ tab: 'search', search: arguments[0], target: arguments[1] });
+    return await until(() => find('#found') && !find('#survey')) - start;";

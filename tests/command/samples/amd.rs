@@ -16,6 +16,7 @@ check_samples! {
         descriptors_that_llvm_refuses: "v5-gfx1100-clang19.hsaco",
         generic_target: "v6-gfx11-generic.hsaco",
         gfx1250: "v6-gfx1250.hsaco",
+        with_lines: "lines-gfx942.hsaco",
         preloaded_arguments: "v6-gfx942-preload.hsaco",
         two_metadata_notes: "two-notes-gfx1100.hsaco",
         unlinked_code_object: "unlinked-gfx1100.o",

@@ -51,7 +51,7 @@ fn ops_gives_typed_rows_and_says_what_it_cut() {
     );
     let page = input.run("ops --name histogram --kind atomic --kind sync --offset 1 --limit 2 --json").json();
     assert_eq!((&page["total"], column(&page["rows"], "line")), (&json!(4), json!([113, 115])));
-    assert_mentions(input.run("ops --name histogram --limit 2").text(), &["Found 9 and kept 2", "static counts"]);
+    assert_mentions(input.run("ops --name histogram --limit 2").text(), &["Found 10 and kept 2", "static counts"]);
 }
 
 #[test]

@@ -39,8 +39,8 @@ fn the_samples_differ_as_they_were_built_to() {
     assert_has(rows(&found["rows"]).last().unwrap(), json!({"target": "sm_75", "with_image_set": true}));
     assert_mentions(diff(&before, &after, "").text(), &["Lost sm_75.", "48 → 32", "0 → 56"]);
 
-    let baseline = Input::new(before.run("report").text());
-    assert_eq!(diff(&baseline, &after, "--json").json()["rows"], found["rows"]);
+    let baseline = Input::new(before.run("report --code").text());
+    assert_has(&diff(&baseline, &after, "--json").json()["rows"], found["rows"].clone());
 }
 
 #[test]

@@ -49,6 +49,12 @@ async fn the_tools_describe_their_arguments_and_only_read() {
         "list_gpu_api_use",
         "diagnose_gpu_environment",
         "disassemble_gpu_code",
+        "search_gpu_code",
+        "list_gpu_kernel_uses",
+        "explain_gpu_instructions",
+        "find_gpu_register_peaks",
+        "graph_gpu_control_flow",
+        "diff_gpu_kernel",
     ];
     assert_eq!(column(&tools, "name"), json!([&names[..], &more].concat()));
     let arguments = json!({"path": {}, "gpus": {}, "driver": {}, "offset": {}, "limit": {}});
@@ -313,4 +319,23 @@ async fn a_diagnosis_is_the_commands() {
         client.call("diagnose_gpu_environment", json!({"paths": [input.path], "gpus": ["A100"]})).await.unwrap();
     assert_has(&answer, input.run("doctor --json --gpu A100").json());
     assert_has(&answer, json!({"total": 1, "rows": [{"package": "libdemo.so", "verdict": "native"}]}));
+}
+
+#[tokio::test]
+async fn answers_from_machine_code_are_the_commands() {
+    let (client, input) = (Client::start(&[]).await, Input::sample("nvidia/features_sm86_lineinfo.cubin"));
+    let asked = json!({"path": input.path, "filters": {"names": ["tensor_mma"]}});
+    for (tool, words) in [("explain_gpu_instructions", "code"), ("find_gpu_register_peaks", "pressure")] {
+        let printed = input.run(&format!("{words} --name tensor_mma --json")).json();
+        assert_eq!(client.call(tool, asked.clone()).await.unwrap()["rows"], printed["rows"], "{tool}");
+    }
+    let uses = client.call("list_gpu_kernel_uses", asked.clone()).await.unwrap();
+    assert_has(&uses["rows"][0], json!({"name": "tensor_mma", "uses": {"tensor_instructions": 1}}));
+    let graph = client.call("graph_gpu_control_flow", asked).await.unwrap();
+    assert!(!rows(&graph["rows"][0]["blocks"]).is_empty());
+    let found = client.call("search_gpu_code", json!({"path": input.path, "regex": "HMMA"})).await.unwrap();
+    assert_has(&found, json!({"rows": [{"name": "tensor_mma", "count": 1}]}));
+
+    let asked = json!({"old": Input::sample("nvidia/libdemo.so").path, "name": "saxpy", "targets": ["sm_80", "sm_90"]});
+    assert_mentions(&client.call("diff_gpu_kernel", asked).await.unwrap()["mix_sentence"], &["24 → 32"]);
 }

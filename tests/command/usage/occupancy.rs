@@ -2,18 +2,35 @@
 
 use serde_json::json;
 
-use crate::harness::{Input, assert_has, assert_mentions, column, rows};
+use crate::harness::{Input, assert_has, assert_mentions, rows};
 
+/// Clang gives a WGP its 128 KiB of LDS, and HIP counts 64.
 #[test]
-fn amd_occupancy_is_what_clang_printed() {
-    for name in ["v5-gfx90a", "v6-gfx1201"] {
+fn amd_occupancy_is_what_clang_printed_where_hips_rule_is_the_same() {
+    for (name, otherwise) in [("v5-gfx90a", ""), ("v6-gfx1201", "big_lds")] {
         let listing = String::from_utf8(Input::sample(&format!("amd/{name}.s")).bytes()).unwrap();
-        let expected: serde_json::Value =
-            listing.lines().filter_map(|line| line.strip_prefix("; Occupancy: ")?.parse::<u32>().ok()).collect();
+        let expected = Vec::from_iter(listing.lines().filter_map(|line| line.strip_prefix("; Occupancy: ")));
         let answer = Input::sample(&format!("amd/{name}.hsaco")).run("occupancy --json").json();
-        assert!(rows(&expected).len() >= 7);
-        assert_eq!(column(&answer["rows"], "warps"), expected, "{name}");
+        assert!(expected.len() >= 7 && expected.len() == rows(&answer["rows"]).len());
+        for (row, warps) in rows(&answer["rows"]).iter().zip(expected).filter(|(row, _)| row["name"] != otherwise) {
+            assert_eq!(row["warps"].to_string(), warps, "{row}");
+        }
     }
+}
+
+/// Worked by hand from the rule of `hipOccupancyMaxActiveBlocksPerMultiprocessor`.
+#[test]
+fn amd_occupancy_counts_whole_workgroups_and_none_that_cannot_launch() {
+    let answer = |sample: &str, options: &str| {
+        Input::sample(sample).run(&format!("occupancy --name axpy --json {options}")).json()["rows"][0].take()
+    };
+    // A CU has 32 slots, so two workgroups of 11 waves fit.
+    assert_has(&answer("amd/v5-gfx90a.hsaco", "--block 704"), json!({"blocks": 2, "occupancy": 22.0 / 32.0}));
+    let by_lds = answer("amd/v5-gfx90a.hsaco", "--block 1024 --dynamic-shared 32769");
+    assert_has(&by_lds, json!({"blocks": 1, "occupancy": 0.5, "limited_by": ["shared-memory"]}));
+    let refused = answer("amd/v5-gfx1100-clang19.hsaco", "--dynamic-shared 90000");
+    assert_has(&refused, json!({"blocks": 0, "occupancy": null}));
+    assert_mentions(&refused["explanation"][0], &["This launch would fail", "65,536"]);
 }
 
 /// The numbers of blocks are `cuda_occupancy.h`'s for these figures.
@@ -35,7 +52,9 @@ fn nvidia_occupancy_names_its_limit_and_the_next_step() {
     };
     assert_has(&shared(57_344), json!({"blocks": 4, "limited_by": ["shared-memory"]}));
     assert_has(&shared(57_345), json!({"blocks": 3, "next_step": {"warps": 16, "fewer_shared_bytes": 1}}));
-    assert_has(&shared(240_000), json!({"blocks": 0}));
+    assert_has(&shared(240_000), json!({"blocks": 0, "occupancy": null}));
+    assert_mentions(&shared(57_344)["explanation"], &["opts in"]);
+    assert!(!shared(48 << 10)["explanation"].to_string().contains("opts in"));
 }
 
 #[test]

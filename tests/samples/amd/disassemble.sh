@@ -13,3 +13,6 @@ for file in v2-gfx803.hsaco v5-gfx90a.hsaco hand-gfx942.co v5-gfx1030-wave64.hsa
         sed -n 's|^\t\(.*[^ ]\) *// \([0-9A-F]*\): \([0-9A-F ]*[0-9A-F]\).*|\2\t\3\t\1|p' |
         grep -v 's_code_end$' > "expected/code/$file.txt"
 done
+llvm-objdump-22 -d lines-gfx942.hsaco | grep -v s_nop | sed -n 's|^\t.*// \([0-9A-F]*\):.*|0x\1|p' |
+    llvm-addr2line-22 --addresses --inlines --pretty-print --basenames --functions=none -e lines-gfx942.hsaco \
+        > expected/lines-gfx942.lines

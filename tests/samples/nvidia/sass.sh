@@ -45,3 +45,13 @@ for file in sass/*.cubin features_sm86_lineinfo.cubin features_sm90a_abi7.cubin 
   PATH=$bin:$PATH cuobjdump -sass "$file" 2> /dev/null |
     sed -n 's|^\t\tFunction : ||p; s|^\( */\*[0-9a-f]*\*/.*;\).*|\1|p' > "expected/sass/${file#sass/}.txt"
 done
+
+# As FUNCTION ADDRESS VALUE: the live general registers at each instruction, and the line that it comes from.
+mkdir -p expected/facts
+facts() { "$CUDA135/nvdisasm" -c "${@:3}" "$1" | awk "\$1 == \".section\" {f = \$2; sub(/^.text./, \"\", f); sub(/,.*/, \"\", f)} $2"; }
+for file in features_sm100f.cubin features_sm86_lineinfo.cubin kernels_sm90_abi8.cubin; do
+  facts $file '$1 ~ /^\/\*/ && split($0, cell, "// [|]") > 1 && cell[2] + 0 {print f, substr($1, 3, 4), cell[2] + 0}' \
+    -plr -lrm count > "expected/facts/$file.live"
+done
+facts features_sm86_lineinfo.cubin '/## File/ {at = $3 $5} $1 ~ /^\/\*/ {print f, substr($1, 3, 4), at}' -g \
+  > expected/facts/features_sm86_lineinfo.cubin.lines

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use fatlens_worker::envelope::seal;
 use fatlens_worker::protocol::WorkerKind;
 use gloo_events::EventListener;
-use js_sys::{Array, WebAssembly};
-use wasm_bindgen::UnwrapThrowExt;
+use js_sys::{Array, Function};
+use wasm_bindgen::prelude::*;
 use web_sys::{File, Worker};
 
 use crate::browser;
@@ -17,8 +17,8 @@ const FEWEST_DECODERS: usize = 2;
 const MOST_DECODERS: usize = 4;
 
 pub struct Program {
-    module: WebAssembly::Module,
-    script_url: String,
+    /// Gives a worker that can be posted to at once, even if its code is not yet compiled.
+    starter: Function,
     spares: RefCell<Vec<Spare>>,
     warm_up: Cell<Option<Worker>>,
 }
@@ -31,8 +31,8 @@ struct Spare {
 }
 
 impl Program {
-    pub fn new(module: WebAssembly::Module, script_url: String, example: &File) -> Self {
-        let program = Self { module, script_url, spares: RefCell::default(), warm_up: Cell::default() };
+    pub fn new(starter: Function, example: &File) -> Self {
+        let program = Self { starter, spares: RefCell::default(), warm_up: Cell::default() };
         let worker = program.start_worker();
         worker.post_message(&seal(&WorkerKind::WarmUp, &Array::of1(example))).unwrap_throw();
         program.warm_up.set(Some(worker));
@@ -61,9 +61,7 @@ impl Program {
     }
 
     fn start_worker(&self) -> Worker {
-        let worker = Worker::new(&self.script_url).unwrap_throw();
-        worker.post_message(&self.module).unwrap_throw();
-        worker
+        self.starter.call0(&JsValue::NULL).unwrap_throw().unchecked_into()
     }
 }
 

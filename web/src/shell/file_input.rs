@@ -56,7 +56,7 @@ pub fn DropTarget(props: &Props) -> Html {
         let dragging = dragging.setter();
         move |event: DragEvent| {
             dragging.set(false);
-            // The Diff and Runtime tabs take their own drops.
+            // The Diff and Runtime tabs and the source pane take their own drops.
             if event.default_prevented() {
                 return;
             }

@@ -1,15 +1,16 @@
 //! Saves the page itself.
 
-use web_sys::Blob;
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::browser;
 
 const LABEL: &str = "Save this page for offline use";
 
-/// The document as it arrived, taken before anything was drawn in it. The policy does not let it be fetched again.
+/// Gives a blob of the document as it was before anything was drawn in it. The policy does not let it be fetched again.
 #[derive(Clone, PartialEq)]
-pub struct BlankPage(pub Blob);
+pub struct BlankPage(pub Function);
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -20,8 +21,9 @@ pub struct Props {
 #[component]
 pub fn SaveOffline(props: &Props) -> Html {
     let BlankPage(page) = use_context().expect("the root provides it");
+    let save = move |_| browser::save("fatlens.html", page.call0(&JsValue::NULL).unwrap_throw().unchecked_ref());
     html! {
-        <button id="offline" class="quiet" title={LABEL} onclick={move |_| browser::save("fatlens.html", &page)}>
+        <button id="offline" class="quiet" title={LABEL} onclick={save}>
             { if props.is_brief { "Save page" } else { LABEL } }
         </button>
     }

@@ -7,6 +7,7 @@ mod members;
 mod overview;
 mod rows;
 mod runtime;
+mod search;
 mod size;
 
 use std::rc::Rc;
@@ -33,6 +34,7 @@ pub fn panel(tab: Tab, props: Props) -> Html {
         Tab::Objects => rows(Collection::Objects),
         Tab::Size => html! { <size::SizeTab ..props /> },
         Tab::Code => html! { <code::CodeTab /> },
+        Tab::Search => html! { <search::SearchTab ..props /> },
         Tab::Diff => html! { <diff::DiffTab ..props /> },
     }
 }

@@ -50,7 +50,8 @@ pub fn DataTable(props: &Props) -> Html {
         };
     }
 
-    let head = table.headings.iter().map(|heading| header(heading, props)).collect::<Html>();
+    let head =
+        table.headings.iter().map(|heading| header(heading, props.sort.as_ref(), &props.on_sort)).collect::<Html>();
     let headings = Rc::new(table.headings.clone());
     let cells = move |index: usize| {
         let row = index.checked_sub(table.offset).and_then(|index| table.rows.get(index));
@@ -77,9 +78,9 @@ fn needed_width(table: &Table, column: usize) -> usize {
 }
 
 /// Clicks go round three orders: the more telling direction, the other, and the file's.
-fn header(heading: &Heading, props: &Props) -> Html {
+pub(super) fn header(heading: &Heading, sort: Option<&Sort>, on_sort: &Callback<Option<Sort>>) -> Html {
     let is_number = heading.measure == Measure::Number;
-    let descending = props.sort.as_ref().filter(|sort| sort.field == heading.field).map(|sort| sort.descending);
+    let descending = sort.filter(|sort| sort.field == heading.field).map(|sort| sort.descending);
     let next = match descending {
         None => Some(is_number),
         Some(descending) if descending == is_number => Some(!descending),
@@ -90,7 +91,7 @@ fn header(heading: &Heading, props: &Props) -> Html {
         <div key={&*heading.field} role="columnheader" class={classes!(is_number.then_some("number"))}
             data-field={heading.field.to_string()}
             aria-sort={descending.map(|descending| if descending { "descending" } else { "ascending" })}>
-            <button title={heading.help.to_string()} onclick={props.on_sort.reform(move |_| next.clone())}>
+            <button title={heading.help.to_string()} onclick={on_sort.reform(move |_| next.clone())}>
                 <span>{ &*heading.title }</span>
                 <span aria-hidden="true">{ descending.map(|descending| if descending { "↓" } else { "↑" }) }</span>
             </button>

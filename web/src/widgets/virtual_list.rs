@@ -43,6 +43,9 @@ pub struct Props {
     #[prop_or_default]
     pub on_need: Callback<Range<usize>>,
     pub on_select: Callback<usize>,
+    /// Where a click does more than select.
+    #[prop_or_default]
+    pub on_click: Option<Callback<usize>>,
     /// Enter or a double click.
     #[prop_or_default]
     pub on_activate: Callback<usize>,
@@ -109,7 +112,7 @@ pub fn VirtualList(props: &Props) -> Html {
             <div key={row} id={row_id(row)} class="virtual-row" role="row"
                 aria-rowindex={(head_rows + row + 1).to_string()}
                 aria-selected={(props.selected == Some(row)).to_string()}
-                onclick={props.on_select.reform(move |_| row)}
+                onclick={props.on_click.as_ref().unwrap_or(&props.on_select).reform(move |_| row)}
                 ondblclick={props.on_activate.reform(move |_| row)}>
                 { props.cells.emit(row) }
             </div>

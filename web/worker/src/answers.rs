@@ -1,6 +1,6 @@
 //! Carries the page's requests to the inspector.
 
-use fatlens_core::frontend::{Carrier, Error, Inspector, Portable, Report, Session, dispatch};
+use fatlens_core::frontend::{Carrier, Error, Inspector, Portable, Report, Session, SourceUse, dispatch};
 use fatlens_worker::envelope::Enclosed;
 use fatlens_worker::protocol::Request;
 use js_sys::{Array, Uint8Array};
@@ -43,6 +43,12 @@ pub fn answer(
             file.compare_with(report, Files::new(received.iter().map(JsCast::unchecked_into).collect()));
         }
         Request::SwapSides => file.swap_sides(),
+        Request::Sources(paths) => {
+            let sources = Files::new(received.iter().map(JsCast::unchecked_into).collect());
+            file.set_sources(SourceUse::Lines, sources.list(paths), sources);
+        }
+        // They are the owner's business.
+        Request::Survey(_) | Request::StopSurvey => {}
     }
     Ok(Enclosed::of(&()))
 }

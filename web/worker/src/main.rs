@@ -5,6 +5,7 @@ mod bulk;
 mod decoder;
 mod files;
 mod owner;
+mod pool;
 mod warm_up;
 
 use fatlens_worker::envelope::Envelope;
@@ -20,13 +21,17 @@ fn main() {
     scope().set_onmessage(Some(&handler(|event| {
         let Envelope { message: kind, attachments } = Envelope::open(&event);
         let files = Files::new(attachments.into_iter().map(JsCast::unchecked_into).collect());
-        let mut ports: Vec<MessagePort> = event.ports().into_iter().map(JsCast::unchecked_into).collect();
+        let mut ports = ports_of(&event);
         match kind {
             WorkerKind::Owner(options, names) => owner::start(files, names, *options, ports),
             WorkerKind::Decoder => decoder::start(files, ports.remove(0)),
             WorkerKind::WarmUp => warm_up::run_and_end(&files),
         }
     })));
+}
+
+fn ports_of(event: &MessageEvent) -> Vec<MessagePort> {
+    event.ports().into_iter().map(JsCast::unchecked_into).collect()
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

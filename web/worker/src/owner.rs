@@ -1,22 +1,22 @@
 //! The worker that owns the report: it keeps the decoders busy, and answers the page.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
-use fatlens_core::frontend::{Inspector, Options, Outcome, Session};
+use fatlens_core::frontend::{Inspector, Options, Session};
 use fatlens_worker::envelope::{Envelope, seal};
-use fatlens_worker::protocol::{Ask, FromOwner, Names, Stage, Status, Subject};
+use fatlens_worker::protocol::{
+    Ask, FromOwner, Names, Request, Stage, Status, Subject, SurveyStage, SurveyStatus, Ticket,
+};
 use js_sys::{Array, Date};
 use wasm_bindgen::prelude::*;
 use web_sys::MessagePort;
 
 use crate::answers::answer;
-use crate::bulk::{pack, unpack};
 use crate::files::Files;
-use crate::{handler, scope};
+use crate::pool::{Delivery, Pool};
+use crate::{handler, ports_of, scope};
 
-/// One to run and one in hand, so that a decoder does not wait while the owner answers the page.
-const JOBS_PER_DECODER: usize = 2;
 const STATUS_INTERVAL_MS: f64 = 200.0;
 /// Showing new rows means sorting again. Reading gets this many times as long as that last took.
 const READING_PER_ANSWERING: f64 = 16.0;
@@ -26,40 +26,38 @@ const PREPARING_SLICE_MS: f64 = 20.0;
 const PAINTING_MS: f64 = 50.0;
 
 struct Owner {
+    this: Weak<RefCell<Self>>,
     file: Inspector<Files>,
-    decoders: Vec<Decoder>,
+    pool: Pool,
+    survey: Option<(Session, Pool)>,
     status: Status,
     next_status_at: f64,
     next_revision_at: f64,
     answered_at: f64,
 }
 
-struct Decoder {
-    port: MessagePort,
-    jobs: usize,
+pub fn start(files: Files, names: Names, options: Options, ports: Vec<MessagePort>) {
+    let owner = Rc::new_cyclic(|this| {
+        RefCell::new(Owner {
+            this: this.clone(),
+            file: Inspector::new(Session::new(files.list(names.paths), names.folder, options), files),
+            pool: pool(this, ports, Owner::accept),
+            survey: None,
+            status: Status::default(),
+            next_status_at: 0.0,
+            next_revision_at: 0.0,
+            answered_at: 0.0,
+        })
+    });
+    owner.borrow_mut().advance();
+    scope().set_onmessage(Some(&handler(move |event| {
+        owner.borrow_mut().answer(Envelope::open(&event), ports_of(&event))
+    })));
 }
 
-pub fn start(files: Files, names: Names, options: Options, ports: Vec<MessagePort>) {
-    let owner = Rc::new(RefCell::new(Owner {
-        file: Inspector::new(Session::new(files.list(names.paths), names.folder, options), files),
-        decoders: ports.iter().map(|port| Decoder { port: port.clone(), jobs: 0 }).collect(),
-        status: Status::default(),
-        next_status_at: 0.0,
-        next_revision_at: 0.0,
-        answered_at: 0.0,
-    }));
-    for (index, port) in ports.iter().enumerate() {
-        let owner = owner.clone();
-        port.set_onmessage(Some(&handler(move |event| {
-            let was_reading = owner.borrow().status.stage.is_reading();
-            owner.borrow_mut().accept(index, unpack(event.data()));
-            if was_reading && !owner.borrow().status.stage.is_reading() {
-                prepare_names(owner.clone(), 0);
-            }
-        })));
-    }
-    owner.borrow_mut().advance();
-    scope().set_onmessage(Some(&handler(move |event| owner.borrow_mut().answer(Envelope::open(&event)))));
+fn pool(owner: &Weak<RefCell<Owner>>, ports: Vec<MessagePort>, accept: fn(&mut Owner, Delivery)) -> Pool {
+    let owner = owner.clone();
+    Pool::new(ports, move |delivery| accept(&mut owner.upgrade().unwrap_throw().borrow_mut(), delivery))
 }
 
 fn kernels_at(stage: &Stage) -> u64 {
@@ -84,15 +82,18 @@ fn prepare_names(owner: Rc<RefCell<Owner>>, first: usize) {
 }
 
 impl Owner {
-    fn accept(&mut self, decoder: usize, outcome: Outcome) {
-        self.decoders[decoder].jobs -= usize::from(outcome.is_last());
-        self.file.session().accept(outcome);
+    fn accept(&mut self, delivery: Delivery) {
+        let was_reading = self.status.stage.is_reading();
+        self.file.session().accept(self.pool.receive(delivery));
         self.advance();
+        if was_reading && !self.status.stage.is_reading() {
+            prepare_names(self.this.upgrade().unwrap_throw(), 0);
+        }
     }
 
     fn advance(&mut self) {
         let stage = self.next_stage();
-        self.hand_out_jobs();
+        self.pool.hand_out_jobs(self.file.session());
         let now = Date::now();
         // The first kernels are shown at once.
         if kernels_at(&self.status.stage) == 0 && kernels_at(&stage) > 0 {
@@ -102,10 +103,6 @@ impl Owner {
         if !is_news {
             return;
         }
-        if !stage.is_reading() || now >= self.next_revision_at {
-            self.status.revision += 1;
-            self.next_revision_at = now;
-        }
         if !stage.is_reading() {
             let report = self.file.session().report();
             self.status.subject = Some(Subject {
@@ -114,8 +111,18 @@ impl Owner {
                 sha256: report.artifact.sha256,
             });
         }
-        (self.status.stage, self.next_status_at) = (stage, now + STATUS_INTERVAL_MS);
-        scope().post_message(&seal(&FromOwner::Status(self.status.clone()), &Array::new())).unwrap_throw();
+        self.status.stage = stage;
+        self.tell(!self.status.stage.is_reading());
+    }
+
+    /// Unless the rows `are_final`, the page is told to ask again only now and then.
+    fn tell(&mut self, are_final: bool) {
+        let now = Date::now();
+        if are_final || now >= self.next_revision_at {
+            (self.status.revision, self.next_revision_at) = (self.status.revision + 1, now);
+        }
+        self.next_status_at = now + STATUS_INTERVAL_MS;
+        scope().post_message(&seal(&FromOwner::Status(self.status.clone().into()), &Array::new())).unwrap_throw();
     }
 
     /// The file's digest is left until the rows are all there.
@@ -130,23 +137,57 @@ impl Owner {
         if self.file.session().is_done() { Stage::Done } else { Stage::Hashing }
     }
 
-    fn hand_out_jobs(&mut self) {
-        while let Some(decoder) = self.decoders.iter_mut().min_by_key(|decoder| decoder.jobs)
-            && decoder.jobs < JOBS_PER_DECODER
-            && let Some(job) = self.file.session().next_job()
-        {
-            decoder.jobs += 1;
-            decoder.port.post_message(&pack(&job)).unwrap_throw();
-        }
+    fn start_survey(&mut self, ticket: Ticket, options: Options, ports: Vec<MessagePort>) {
+        // The report holds the matches of one search.
+        self.status.surveyed.retain(|done| done.survey.search.is_none() || options.survey.search.is_none());
+        let (mut session, mut pool) =
+            (self.file.session().start_survey(options.clone()), pool(&self.this, ports, Self::accept_survey));
+        pool.hand_out_jobs(&mut session);
+        self.survey = Some((session, pool));
+        self.status.survey = Some(SurveyStatus { ticket, options, stage: SurveyStage::Running { percent: 0 } });
+        self.tell(true);
     }
 
-    fn answer(&mut self, envelope: Envelope<Ask>) {
+    fn accept_survey(&mut self, delivery: Delivery) {
+        let Some((session, pool)) = &mut self.survey else { return };
+        self.file.session().accept_survey(session, pool.receive(delivery));
+        pool.hand_out_jobs(session);
+        let stage = match session.error() {
+            Some(error) => SurveyStage::Failed(error.clone()),
+            None if session.is_done() => SurveyStage::Done,
+            None if Date::now() < self.next_status_at => return,
+            None => SurveyStage::Running { percent: session.progress().percent() },
+        };
+        self.set_survey_stage(stage);
+    }
+
+    fn set_survey_stage(&mut self, stage: SurveyStage) {
+        let is_over = !matches!(stage, SurveyStage::Running { .. });
+        self.survey.take_if(|_| is_over);
+        if let Some(survey) = &mut self.status.survey {
+            self.status.surveyed.extend((stage == SurveyStage::Done).then(|| survey.options.clone()));
+            survey.stage = stage;
+        }
+        self.tell(is_over);
+    }
+
+    fn answer(&mut self, envelope: Envelope<Ask>, ports: Vec<MessagePort>) {
         let Envelope { message: Ask { ticket, request }, attachments: received } = envelope;
+        let brings_files = matches!(request, Request::Sources(_) | Request::CompareWith);
+        self.status.is_compared |= matches!(request, Request::CompareWith);
+        match &request {
+            Request::Survey(options) => self.start_survey(ticket, (**options).clone(), ports),
+            Request::StopSurvey if self.survey.is_some() => self.set_survey_stage(SurveyStage::Cancelled),
+            _ => {}
+        }
         let started = Date::now();
         let attachments = Array::new();
         let answer = answer(&mut self.file, request, &received, &attachments);
         scope().post_message(&seal(&FromOwner::Answer(ticket, answer), &attachments)).unwrap_throw();
         self.answered_at = Date::now();
         self.next_revision_at += (self.answered_at - started) * READING_PER_ANSWERING;
+        if brings_files {
+            self.tell(true);
+        }
     }
 }

@@ -46,11 +46,16 @@ pub enum Request {
     /// Has that blob attached, and then the report's files. They become the old side of comparisons.
     CompareWith,
     SwapSides,
+    /// Has source files attached, whose paths these are.
+    Sources(Vec<String>),
+    /// Reads the file again for what its code holds, in place of any such read. Has a port to each of some new decoders.
+    Survey(Box<Options>),
+    StopSurvey,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum FromOwner {
-    Status(Status),
+    Status(Box<Status>),
     Answer(Ticket, Result<Enclosed, Error>),
 }
 
@@ -61,6 +66,28 @@ pub struct Status {
     pub revision: u32,
     /// Known once the read is over.
     pub subject: Option<Subject>,
+    /// Whether there is a second file.
+    pub is_compared: bool,
+    /// The latest.
+    pub survey: Option<SurveyStatus>,
+    /// The surveys whose findings the report has.
+    pub surveyed: Vec<Options>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SurveyStatus {
+    /// That of its request.
+    pub ticket: Ticket,
+    pub options: Options,
+    pub stage: SurveyStage,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum SurveyStage {
+    Running { percent: u8 },
+    Done,
+    Cancelled,
+    Failed(Error),
 }
 
 /// What the report is about. A saved report is named after its binary.

@@ -80,8 +80,7 @@ pub fn disasm(bench: &Bench<'_>) -> Result<Vec<Row>> {
 pub fn sass(bench: &Bench<'_>) -> Result<Vec<Row>> {
     let Bench { shell, fatlens, runs } = bench;
     let programs = corpus::toolkit(shell)?.program("", 90);
-    let torch = corpus::FITTED.iter().find(|package| package.name == "torch").context("PyTorch is not listed")?;
-    let cubins = corpus::files_in(&corpus::cubins(shell, fatlens, torch)?)?.into_iter();
+    let cubins = corpus::files_in(&corpus::cubins(shell, fatlens, corpus::fitted("torch")?)?)?.into_iter();
     let cubins = cubins.filter(|cubin| cubin.to_string_lossy().ends_with(".sm_90.cubin"));
     let largest =
         cubins.max_by_key(|cubin| cubin.metadata().map_or(0, |about| about.len())).context("it has no sm_90")?;

@@ -2,6 +2,7 @@
 
 mod bombs;
 mod command;
+mod grep;
 mod measure;
 mod page;
 mod scaling;
@@ -51,6 +52,8 @@ enum Benchmark {
     Disasm,
     /// `disasm` on sm_90 code of PyTorch and bitsandbytes, against cuobjdump
     Sass,
+    /// `grep` over PyTorch's sm_90 code, in the command and in the page
+    Grep,
     /// The page on cuBLAS and cuBLASLt, and its code viewer
     Page,
     /// The page on the cuBLAS wheel, with sorting and filtering; implies `page`
@@ -92,7 +95,10 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
     let fatlens =
         options.command.as_ref().map_or_else(|| setup::release_command(shell), |path| Ok(path::absolute(path)?))?;
     let page = match &options.page {
-        _ if ![Benchmark::Page, Benchmark::Wheel, Benchmark::Kernel, Benchmark::Download].into_iter().any(wants) => {
+        _ if ![Benchmark::Grep, Benchmark::Page, Benchmark::Wheel, Benchmark::Kernel, Benchmark::Download]
+            .into_iter()
+            .any(wants) =>
+        {
             None
         }
         Some(path) => Some(path::absolute(path)?),
@@ -115,6 +121,7 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
             Benchmark::Rocsparse => command::rocsparse(&bench)?,
             Benchmark::Disasm => command::disasm(&bench)?,
             Benchmark::Sass => command::sass(&bench)?,
+            Benchmark::Grep => grep::run(&bench, page()?)?,
             Benchmark::Page if wants(Benchmark::Wheel) => continue,
             Benchmark::Page => page::libraries(&bench, page()?)?,
             Benchmark::Wheel => page::libraries_and_wheel(&bench, page()?)?,

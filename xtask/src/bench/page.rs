@@ -31,6 +31,8 @@ struct Visit {
     table: TableTimes,
     #[serde(default)]
     code: CodeTimes,
+    #[serde(default)]
+    search: f64,
 }
 
 #[derive(Default, Deserialize)]
@@ -130,6 +132,13 @@ pub fn machine_code(bench: &Bench<'_>, page: &Path) -> Result<Vec<Row>> {
     let work = format!("Page, first screen of a kernel of {instructions} AMD instructions");
     let target = Target::Under(Figure::Time(Duration::from_millis(200)));
     Ok(vec![Row::new(work, rocsparse.time(|visit| visit.code.first_screen), target)])
+}
+
+pub fn search(bench: &Bench<'_>, page: &Path, file: PathBuf, [regex, target]: [&str; 2]) -> Result<Duration> {
+    let mut subject = Subject::new("the search", file, vec!["true".into()]);
+    subject.steps = ["grep", regex, target].map(String::from).into();
+    take_turns(bench, page, &mut [&mut subject])?;
+    Ok(subject.time(|visit| visit.search))
 }
 
 pub fn download(page: &Path) -> Result<Vec<Row>> {

@@ -1,6 +1,6 @@
 //! How many of our instructions are the vendor's.
 
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 
 const EXAMPLES: usize = 5;
 
@@ -16,6 +16,15 @@ pub struct Agreement {
 impl Agreement {
     pub fn total(&self) -> usize {
         self.equal + self.unknown + self.different
+    }
+
+    /// Rounded down, so that 100 means all.
+    pub fn percent(&self) -> f64 {
+        (self.equal * 100_000).checked_div(self.total()).map_or(100.0, |share| share as f64 / 1000.0)
+    }
+
+    pub fn judge<T: PartialEq + Debug>(&mut self, place: impl Display, ours: T, theirs: T) {
+        if ours == theirs { self.equal += 1 } else { self.differ(place, &format!("{ours:?}"), &format!("{theirs:?}")) }
     }
 
     pub fn and(mut self, other: Self) -> Self {

@@ -16,13 +16,20 @@ use super::vendor::Image;
 const PADDING: [&str; 3] = ["BF800000", "BF9F0000", "00000000"];
 
 #[derive(Clone, Copy)]
-struct Line<'a> {
-    address: &'a str,
-    text: &'a str,
+pub struct Line<'a> {
+    pub function: &'a str,
+    /// `file:line`, in a listing made with `-l`.
+    pub source: Option<&'a str>,
+    pub address: &'a str,
+    pub text: &'a str,
     bytes: &'a str,
 }
 
 impl Line<'_> {
+    pub fn is_padding(&self) -> bool {
+        PADDING.contains(&self.bytes)
+    }
+
     fn is_refused(&self) -> bool {
         self.text.starts_with(".long") || self.text.contains("/*Invalid")
     }
@@ -44,11 +51,14 @@ pub fn compare(fatlens: &Path, images: &[Image]) -> Result<Agreement> {
 }
 
 /// Both tools lay a line out alike.
-fn lines(listing: &str) -> impl Iterator<Item = Line<'_>> {
-    listing.lines().filter_map(|line| {
+pub fn lines(listing: &str) -> impl Iterator<Item = Line<'_>> {
+    let (mut function, mut source) = ("", None);
+    listing.lines().filter_map(move |line| {
+        function = line.strip_suffix(">:").and_then(|rest| rest.split_once(" <")).map_or(function, |(_, name)| name);
+        source = line.strip_prefix("; ").filter(|rest| !rest.ends_with("():")).or(source);
         let (text, comment) = line.strip_prefix('\t')?.split_once("// ")?;
         let (address, bytes) = comment.split_once(": ")?;
-        Some(Line { address, text: text.trim_end(), bytes: bytes.trim_end() })
+        Some(Line { function, source, address, text: text.trim_end(), bytes: bytes.trim_end() })
     })
 }
 
@@ -82,7 +92,7 @@ fn of_image(fatlens: &Path, image: &Image) -> Result<Agreement> {
             Some(own) if line.has_text(own.text) => agreement.equal += 1,
             Some(own) if own.text.starts_with(".unknown") => agreement.unknown += 1,
             Some(own) => agreement.differ(place(line.address), own.text, line.text),
-            None if PADDING.contains(&line.bytes) => {}
+            None if line.is_padding() => {}
             None => agreement.differ(place(line.address), "", line.text),
         }
     }

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod amdgpu;
+mod code;
 mod judge;
 mod model;
 mod occupancy;
@@ -24,6 +25,7 @@ use crate::{corpus, setup, tables};
 /// Smaller wheels are given to fatlens whole. Inflating a larger one for each view would only add time.
 const WHOLE_WHEEL_BYTES: u64 = 100 << 20;
 
+const CODE: &str = "code";
 const OCCUPANCY: &str = "occupancy";
 const SASS: &str = "sass";
 const SWEEP: &str = "sweep";
@@ -45,6 +47,9 @@ pub fn run(shell: &Shell, names: &[String]) -> Result<()> {
     let fatlens = target.join("release/fatlens");
     if let Some((_, packages)) = names.split_first().filter(|(first, _)| *first == SASS) {
         return sass::run(shell, &fatlens, packages);
+    }
+    if names == [CODE] {
+        return code::run(shell, &fatlens);
     }
     let packages = corpus::select(names)?;
     let cuobjdump = corpus::cuobjdump(shell)?;
@@ -79,6 +84,7 @@ pub fn run(shell: &Shell, names: &[String]) -> Result<()> {
         occupancy::run(shell)?;
         tables::sweep(shell, &[])?;
         sass::run(shell, &fatlens, &[])?;
+        code::run(shell, &fatlens)?;
     }
     Ok(())
 }

@@ -1,14 +1,12 @@
 //! Compares `fatlens disasm` with `cuobjdump -sass`, on packages that the tables were not fitted to.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::Deserialize;
-use sha2::{Digest, Sha256};
 use xshell::Shell;
 
 use super::agreement::Agreement;
@@ -46,36 +44,22 @@ pub fn run(shell: &Shell, fatlens: &Path, names: &[String]) -> Result<()> {
     targets.values().flat_map(|all| &all.examples).for_each(|example| println!("{example}"));
     for (target, all) in targets {
         ensure!(all.different == 0, "some instructions of sm_{target} are not cuobjdump's");
-        ensure!(percent(&all) >= LEAST_EQUAL_PERCENT, "too many instructions of sm_{target} are unknown");
+        ensure!(all.percent() >= LEAST_EQUAL_PERCENT, "too many instructions of sm_{target} are unknown");
     }
     Ok(())
 }
 
-/// Rounded down, so that 100 means all.
-fn percent(agreement: &Agreement) -> f64 {
-    (agreement.equal * 100_000).checked_div(agreement.total()).map_or(100.0, |share| share as f64 / 1000.0)
-}
-
 fn print_row(name: &str, target: u16, agreement: &Agreement) {
     let (Agreement { unknown, different, .. }, total) = (agreement, agreement.total());
-    println!("| {name} | sm_{target} | {total} | {:.3}% | {unknown} | {different} |", percent(agreement));
+    println!("| {name} | sm_{target} | {total} | {:.3}% | {unknown} | {different} |", agreement.percent());
 }
 
-/// The distinct cubins in `folder`, whose names are like `0.1.sm_90a.cubin`.
 fn by_target(folder: &Path) -> Result<BTreeMap<u16, Vec<PathBuf>>> {
-    let (mut seen, mut cubins) = (HashSet::new(), BTreeMap::<_, Vec<_>>::new());
-    for path in corpus::files_in(folder)? {
-        let name = path.to_string_lossy();
-        let target = name
-            .rsplit("sm_")
-            .next()
-            .and_then(|rest| rest.trim_end_matches(|letter: char| !letter.is_ascii_digit()).parse().ok());
-        let target = target.with_context(|| format!("{name} names no target"))?;
-        if target >= FIRST_TARGET && seen.insert(Sha256::digest(fs::read(&path)?)) {
-            cubins.entry(target).or_default().push(path);
-        }
+    let mut cubins = BTreeMap::<_, Vec<_>>::new();
+    for path in corpus::distinct(corpus::files_in(folder)?)? {
+        cubins.entry(corpus::target_of(&path)?).or_default().push(path);
     }
-    Ok(cubins)
+    Ok(cubins.split_off(&FIRST_TARGET))
 }
 
 fn of_cubin(fatlens: &Path, toolkit: &Toolkit, target: u16, cubin: &Path) -> Result<Agreement> {
@@ -85,11 +69,9 @@ fn of_cubin(fatlens: &Path, toolkit: &Toolkit, target: u16, cubin: &Path) -> Res
     ensure!(ours.len() == rows.len(), "an instruction of {} is listed twice", cubin.display());
 
     let theirs = output_of(toolkit.cuobjdump(target).arg("-sass").arg(cubin))?;
-    let (mut function, mut agreement) = ("", Agreement::default());
+    let mut agreement = Agreement::default();
     let place = |function: &str, address: &str| format!("{}, {function:.60} at {address}", cubin.display());
-    for line in theirs.lines().map(str::trim_start) {
-        function = line.strip_prefix("Function : ").unwrap_or(function);
-        let Some((address, text)) = instruction(line) else { continue };
+    for (function, address, text) in instructions(&theirs) {
         match ours.remove(&(function, address)).unwrap_or_default() {
             own if own == text => agreement.equal += 1,
             own if own.starts_with(".unknown") => agreement.unknown += 1,
@@ -100,8 +82,12 @@ fn of_cubin(fatlens: &Path, toolkit: &Toolkit, target: u16, cubin: &Path) -> Res
     Ok(agreement)
 }
 
-/// The address and the text in `/*0010*/ S2R R0, SR_TID.X ; /* 0x0000000000007919 */`.
-fn instruction(line: &str) -> Option<(&str, &str)> {
-    let (address, rest) = line.strip_prefix("/*")?.split_once("*/")?;
-    Some((address, rest.split_once(';')?.0.trim()))
+/// The function, the address and the text of each line like `/*0010*/ S2R R0, SR_TID.X ; /* 0x0000000000007919 */`.
+pub fn instructions(listing: &str) -> impl Iterator<Item = (&str, &str, &str)> {
+    let mut function = "";
+    listing.lines().map(str::trim_start).filter_map(move |line| {
+        function = line.strip_prefix("Function : ").unwrap_or(function);
+        let (address, rest) = line.strip_prefix("/*")?.split_once("*/")?;
+        Some((function, address, rest.split_once(';')?.0.trim()))
+    })
 }

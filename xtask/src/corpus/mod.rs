@@ -4,10 +4,12 @@ mod open_source;
 mod packages;
 mod tools;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use sha2::{Digest, Sha256};
 use xshell::{Shell, cmd};
 
 pub use self::open_source::{FITTED, UNSEEN};
@@ -38,6 +40,14 @@ pub fn select_among(packages: &'static [Package], names: &[String]) -> Result<Ve
     Ok(packages.iter().filter(is_chosen).collect())
 }
 
+pub fn fitted(name: &str) -> Result<&'static Package> {
+    FITTED.iter().find(|package| package.name == name).with_context(|| format!("{name} is not a fitted package"))
+}
+
+pub fn archive_of(shell: &Shell, package: &Package) -> Result<PathBuf> {
+    archive(shell, package.name, package.source)
+}
+
 pub fn fetch(shell: &Shell, package: &Package) -> Result<Fetched> {
     fetch_from(shell, package.name, package.source)
 }
@@ -45,7 +55,7 @@ pub fn fetch(shell: &Shell, package: &Package) -> Result<Fetched> {
 /// A folder with each cubin of `package`, as `fatlens` extracts them. Others' libraries that it bundles are left out.
 pub fn cubins(shell: &Shell, fatlens: &Path, package: &Package) -> Result<PathBuf> {
     fill_once(shell, home(shell, package.name).join("cubins"), |inside| {
-        let (archive, scratch) = (archive(shell, package.name, package.source)?, shell.create_temp_dir()?);
+        let (archive, scratch) = (archive_of(shell, package)?, shell.create_temp_dir()?);
         let own = scratch.path();
         cmd!(shell, "unzip -q {archive} -x *.libs/* -d {own}").ignore_stderr().run()?;
         Ok(cmd!(inside, "{fatlens} extract {own} --kind cubin --out .").ignore_stdout().run()?)
@@ -93,16 +103,38 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// The first of each set of files with the same bytes.
+pub fn distinct(files: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+    let (mut seen, mut kept) = (HashSet::new(), Vec::new());
+    for file in files {
+        kept.extend(seen.insert(Sha256::digest(fs::read(&file)?)).then_some(file));
+    }
+    Ok(kept)
+}
+
+/// 90 for an extracted cubin with a name like `0.1.sm_90a.cubin`.
+pub fn target_of(cubin: &Path) -> Result<u16> {
+    let name = cubin.to_string_lossy();
+    let digits = name.rsplit("sm_").next().map(|rest| rest.trim_end_matches(|letter: char| !letter.is_ascii_digit()));
+    digits.and_then(|digits| digits.parse().ok()).with_context(|| format!("{name} names no target"))
+}
+
 fn download(shell: &Shell, source: Source) -> Result<()> {
     match source {
         Source::Wheel { requirement, platform } => {
             let tags = match platform {
-                Platform::Linux => LINUX_TAGS.map(|tag| format!("manylinux{tag}_x86_64")).into(),
+                Platform::Linux | Platform::LinuxPython312 => {
+                    LINUX_TAGS.map(|tag| format!("manylinux{tag}_x86_64")).into()
+                }
                 Platform::Windows => vec!["win_amd64".to_owned()],
             };
             let tags = tags.iter().map(|tag| format!("--platform={tag}"));
-            cmd!(shell, "pip download -q --no-deps --only-binary=:all: --python-version=3.11 {tags...} {requirement}")
-                .run()?;
+            let python = if matches!(platform, Platform::LinuxPython312) { "3.12" } else { "3.11" };
+            cmd!(
+                shell,
+                "pip download -q --no-deps --only-binary=:all: --python-version={python} {tags...} {requirement}"
+            )
+            .run()?;
         }
         Source::Debian { requirement } => {
             cmd!(shell, "apt-get download -qq {requirement}").run().context("this package is Debian 12's")?;

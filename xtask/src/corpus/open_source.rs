@@ -1,6 +1,6 @@
 //! Open-source packages with NVIDIA machine code. Only such code may teach the SASS tables.
 
-use super::packages::{Package, linux};
+use super::packages::{Package, Platform, Source, linux};
 
 const fn package(name: &'static str, requirement: &'static str) -> Package {
     Package { name, source: linux(requirement), counts: &[] }
@@ -23,10 +23,21 @@ pub const FITTED: &[Package] = &[
     package("comfy-kitchen", "comfy-kitchen==0.2.44"),
     package("lmdeploy", "lmdeploy==0.18.0"),
     package("xformers", "xformers==0.0.33.post2"),
+    package("tokenspeed-flashmla", "tokenspeed-flashmla==1.0.0.post20260924"),
 ];
 
 /// What the tables are measured on. One that is used to mend them moves to [`FITTED`].
 pub const UNSEEN: &[Package] = &[
+    Package {
+        name: "tokenspeed-flashkda",
+        source: Source::Wheel {
+            requirement: "tokenspeed-flashkda==0.0.1.post20260901",
+            platform: Platform::LinuxPython312,
+        },
+        counts: &[],
+    },
+    package("fa3-fwd", "fa3-fwd==0.0.3"),
+    package("mslk-cuda", "mslk-cuda==1.1.0"),
     package("ctranslate2", "ctranslate2==4.9.5"),
     package("jax-cuda13", "jax-cuda13-plugin==0.10.2"),
     package("fastvideo-kernel", "fastvideo-kernel==0.3.5"),

@@ -15,6 +15,8 @@ pub enum Source {
 #[derive(Clone, Copy)]
 pub enum Platform {
     Linux,
+    /// For a package that has no wheel for 3.11.
+    LinuxPython312,
     Windows,
 }
 

@@ -135,7 +135,7 @@ fn starting_with<'a>(products: &'a [Product], start: &str) -> Vec<&'a Product> {
 /// One name for each processor, or its target where it shares the name with another.
 fn choices(products: &[Product], fitting: &[&Product]) -> Vec<String> {
     let mut fitting = fitting.to_vec();
-    fitting.sort_by_key(|product| (product.target.len(), product.target));
+    fitting.order_by(|product| (product.target.len(), product.target));
     fitting.dedup_by_key(|product| product.target);
     let choice = |product: &&Product| {
         let is_shared = self::fitting(products, &product.name).iter().any(|other| other.target != product.target);
@@ -159,7 +159,7 @@ fn near(products: &[Product], asked: &Name) -> Vec<String> {
     };
     let mut near: Vec<(usize, &String)> =
         products.iter().filter_map(|product| Some((slip(product)?, &product.title))).collect();
-    near.sort();
+    near.order();
     near.dedup();
     near.into_iter().take(SUGGESTIONS).map(|(_, title)| title.clone()).collect()
 }

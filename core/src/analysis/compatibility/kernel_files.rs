@@ -38,7 +38,7 @@ pub fn gather(libraries: Vec<Library<'_>>) -> Vec<Library<'_>> {
             None => others.extend(files.into_iter().map(|file| file.library)),
         }
     }
-    others.sort_by_key(|library| library.units.first().map(|unit| &unit.images[0].entry.object.id));
+    others.order_by(|library| library.units.first().map(|unit| &unit.images[0].entry.object.id));
     others
 }
 
@@ -60,7 +60,7 @@ fn loader(libraries: &[Library<'_>], folder: &str, file: &Library<'_>, is_a_set:
         (!library.vendors.is_disjoint(&file.vendors)).then_some((is_named, place.len(), index))
     });
     let mut above: Vec<_> = above.collect();
-    above.sort_unstable();
+    above.order();
     match above[..] {
         [.., (true, _, index)] => Some(index),
         [.., (_, other, _), (_, nearest, _)] if other == nearest => None,

@@ -1,20 +1,21 @@
-//! The figures that are compared, and which changes are regressions.
+//! The figures that are compared.
 
 use core::cmp::Ordering;
 
 use strum::VariantArray;
 
-use super::{Diff, Sides};
-use crate::base::error::Error;
+use super::Sides;
 use crate::base::prelude::*;
-use crate::base::words::{counted, listed};
-use crate::report::{Analysis, Kernel, KernelRef, Report};
+use crate::report::{Kernel, KernelRef};
 
-/// In the order of how much growth hurts. The spellings are those of a kernel's fields.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, VariantArray)]
+/// In the order of how much a change for the worse hurts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, VariantArray, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Compared {
+    TensorInstructions,
     Spills,
+    LocalAccesses,
     PrivateBytes,
     Registers,
     Sgpr,
@@ -29,19 +30,16 @@ pub(super) type Figures = [Option<u64>; Compared::VARIANTS.len()];
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Trend {
-    Up,
-    Down,
-}
-
-named_enum! {
-    /// What a gate can fail on.
-    pub enum Regression { Registers, Stack, Spills, Size, TargetLost }
+    Worse,
+    Better,
 }
 
 impl Compared {
     pub fn title(self) -> &'static str {
         match self {
+            Self::TensorInstructions => "Tensor instructions",
             Self::Spills => "Spills",
+            Self::LocalAccesses => "Local accesses",
             Self::PrivateBytes => "Stack",
             Self::Registers => "Registers",
             Self::Sgpr => "SGPRs",
@@ -54,7 +52,9 @@ impl Compared {
 
     pub fn of(self, kernel: &Kernel) -> Option<u64> {
         let figure = match self {
+            Self::TensorInstructions => Some(kernel.uses()?.tensor_instructions),
             Self::Spills => kernel.spill_count(),
+            Self::LocalAccesses => kernel.uses()?.local_accesses(),
             Self::PrivateBytes => kernel.private_bytes,
             Self::Registers => kernel.register_count(),
             Self::Sgpr => kernel.registers.sgpr,
@@ -71,41 +71,25 @@ impl Compared {
     }
 
     /// `None` unless both sides state it.
-    pub(super) fn on_both(self, kernels: Sides<Option<KernelRef<'_>>>) -> Option<Sides<u64>> {
+    pub fn on_both(self, kernels: Sides<Option<KernelRef<'_>>>) -> Option<Sides<u64>> {
         kernels.map(|found| self.of(found?.kernel)).both()
     }
 
+    /// Of most figures, less is better.
+    pub(super) fn is_wanted(self) -> bool {
+        self == Self::TensorInstructions
+    }
+
     pub fn trend(self, kernels: Sides<Option<KernelRef<'_>>>) -> Option<Trend> {
-        let Sides { before, after } = self.on_both(kernels)?;
+        let Sides { before, after } = self.on_both(kernels)?.swapped_if(self.is_wanted());
         match after.cmp(&before) {
-            Ordering::Greater => Some(Trend::Up),
-            Ordering::Less => Some(Trend::Down),
+            Ordering::Greater => Some(Trend::Worse),
+            Ordering::Less => Some(Trend::Better),
             Ordering::Equal => None,
         }
     }
 
     pub fn differing(kernels: Sides<Option<KernelRef<'_>>>) -> impl Iterator<Item = Self> {
         Self::VARIANTS.iter().copied().filter(move |figure| figure.trend(kernels).is_some())
-    }
-}
-
-impl Diff {
-    /// How the newer side fails `gate`, if it does.
-    pub fn regression(&self, reports: Sides<&Report>, gate: Regression) -> Result<Option<String>, Error> {
-        let (figures, growth): (&[Compared], _) = match gate {
-            Regression::Registers => (&[Compared::Registers, Compared::Sgpr], "more registers"),
-            Regression::Stack => (&[Compared::PrivateBytes], "a larger stack"),
-            Regression::Spills => (&[Compared::Spills], "more spills"),
-            Regression::Size => (&[Compared::CodeBytes], "larger code"),
-            Regression::TargetLost => {
-                return Ok((!self.targets_lost.is_empty()).then(|| format!("{} lost", listed(&self.targets_lost))));
-            }
-        };
-        if [reports.before, reports.after].iter().any(|report| report.analysis == Analysis::Inventory) {
-            return Err(Error::bad_option("gates", format!("{gate} needs kernels, and an inventory has none")));
-        }
-        let grew = |kernels: &_| figures.iter().any(|figure| figure.trend(*kernels) == Some(Trend::Up));
-        let count = self.rows.iter().map(|row| row.kernels(reports)).filter(grew).count();
-        Ok((count > 0).then(|| format!("{growth} in {}", counted(count as u64, "kernel"))))
     }
 }

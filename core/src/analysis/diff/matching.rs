@@ -8,13 +8,13 @@ use strum::VariantArray;
 
 use super::figures::Figures;
 use super::members::{self, path_of};
-use super::names::lasting_name;
-use super::{Change, Compared, Diff, ImageSet, KernelAt, Row, Sides};
+use super::{Change, Compared, Diff, ImageSet, KernelAt, Row, Sides, cards};
 use crate::base::kinds::{Inspection, ObjectKind};
 use crate::base::prelude::*;
 use crate::base::target::Target;
+use crate::report::lasting_names::lasting_name;
 use crate::report::short_names::without_signature;
-use crate::report::{Analysis, Entry, Name, Report};
+use crate::report::{Analysis, Entry, Kernel, Name, Report};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Library<'a> {
@@ -43,6 +43,7 @@ struct Candidate<'a> {
 /// What two kernels must share to pair. The rounds go from the most to the least.
 #[derive(Clone, Copy)]
 enum Round {
+    NameAndCode,
     NameAndFigures,
     Name,
     /// A change of parameters changes a mangled name.
@@ -60,12 +61,19 @@ enum Rank {
 
 impl Diff {
     pub fn new(reports: Sides<&Report>) -> Self {
-        let paths =
-            reports.map(|report| images(report).map(|(_, entry)| path_of(entry, report)).collect::<BTreeSet<_>>());
+        let paths = reports.map(|report| {
+            images(report, is_compared).map(|(_, entry)| path_of(entry, report)).collect::<BTreeSet<_>>()
+        });
         let mut diff = Self { has_several_members: paths.before.len().max(paths.after.len()) > 1, ..Self::default() };
-        let sets = image_sets(reports, &members::pair(paths));
+        let newer_paths = members::pair(paths);
+        let sets = image_sets(reports, &newer_paths, is_compared);
         diff.targets_lost = targets_only_before(&sets, false);
         diff.targets_gained = targets_only_before(&sets, true);
+        // Relocatable PTX counts here, since the driver can link a library again from it.
+        let ptx = image_sets(reports, &newer_paths, |entry| entry.object.kind == ObjectKind::Ptx);
+        let lost = ptx.iter().filter(|(key, set)| matches!(key.library, Library::Paired(_)) && set.after.is_empty());
+        diff.ptx_lost = lost.filter_map(|(key, _)| key.target.cloned()).collect();
+        diff.cards_lost = cards::that_stop(reports);
 
         let mut names = HashMap::new();
         for found in reports.before.kernels().chain(reports.after.kernels()) {
@@ -75,7 +83,7 @@ impl Diff {
             diff.compare_set(reports, key, set.as_ref(), &names);
         }
         let mut ranked: Vec<_> = diff.rows.drain(..).map(|row| (rank(&row, reports), row)).collect();
-        ranked.sort_unstable_by(|(a, a_row), (b, b_row)| (a, a_row.kernels).cmp(&(b, b_row.kernels)));
+        ranked.order_with(|(a, a_row), (b, b_row)| (a, a_row.kernels).cmp(&(b, b_row.kernels)));
         diff.rows = ranked.into_iter().map(|(_, row)| row).collect();
         diff
     }
@@ -109,11 +117,14 @@ impl Diff {
             kernel_count: left.before.len() + left.after.len(),
         }));
 
-        for round in [Round::NameAndFigures, Round::Name, Round::NameWithoutSignature] {
+        for round in [Round::NameAndCode, Round::NameAndFigures, Round::Name, Round::NameWithoutSignature] {
             for pair in take_pairs(&mut left, reports, round) {
                 let row = Row { kernels: pair.map(Some), with_image_set: false };
                 let differing: Vec<_> = Compared::differing(row.kernels(reports)).collect();
-                if differing.is_empty() {
+                let has_other_code = row.has_other_code(reports);
+                self.code_not_compared += usize::from(has_other_code.is_none());
+                self.code_changed += usize::from(has_other_code == Some(true));
+                if differing.is_empty() && has_other_code != Some(true) {
                     self.unchanged += 1;
                 } else {
                     self.figures.extend(differing);
@@ -134,24 +145,28 @@ impl Diff {
     }
 }
 
-fn images(report: &Report) -> impl Iterator<Item = (usize, &Entry)> {
-    report
-        .entries
-        .iter()
-        .enumerate()
-        .filter(|(_, entry)| entry.object.kind.is_gpu_image() && !entry.is_relocatable_copy)
+fn is_compared(entry: &Entry) -> bool {
+    entry.object.kind.is_gpu_image() && !entry.is_relocatable_copy
 }
 
-fn image_sets<'a>(reports: Sides<&'a Report>, newer_paths: &BTreeMap<&'a str, &'a str>) -> Sets<'a> {
+fn images(report: &Report, is_wanted: fn(&Entry) -> bool) -> impl Iterator<Item = (usize, &Entry)> {
+    report.entries.iter().enumerate().filter(move |(_, entry)| is_wanted(entry))
+}
+
+fn image_sets<'a>(
+    reports: Sides<&'a Report>,
+    newer_paths: &BTreeMap<&'a str, &'a str>,
+    is_wanted: fn(&Entry) -> bool,
+) -> Sets<'a> {
     let paired: BTreeSet<&str> = newer_paths.values().copied().collect();
     let key = |entry: &'a Entry, library| SetKey { target: entry.target.as_ref(), library, kind: entry.object.kind };
     let mut sets = Sets::new();
-    for (index, entry) in images(reports.before) {
+    for (index, entry) in images(reports.before, is_wanted) {
         let path = path_of(entry, reports.before);
         let library = newer_paths.get(path).map_or(Library::Removed(path), |newer| Library::Paired(newer));
         sets.entry(key(entry, library)).or_default().before.push(index);
     }
-    for (index, entry) in images(reports.after) {
+    for (index, entry) in images(reports.after, is_wanted) {
         let path = path_of(entry, reports.after);
         let library = if paired.contains(path) { Library::Paired(path) } else { Library::Added(path) };
         sets.entry(key(entry, library)).or_default().after.push(index);
@@ -176,10 +191,14 @@ fn targets_only_before(sets: &Sets<'_>, is_swapped: bool) -> BTreeSet<Target> {
 
 /// Kernels that are alike pair in file order, and leave `left`.
 fn take_pairs<'a>(left: &mut Sides<Vec<Candidate<'a>>>, reports: Sides<&Report>, round: Round) -> Vec<Sides<KernelAt>> {
-    let key = |candidate: &Candidate<'a>, report: &Report| match round {
-        Round::NameAndFigures => (candidate.name, candidate.at.of(report).map(|found| Compared::all_of(found.kernel))),
-        Round::Name => (candidate.name, None),
-        Round::NameWithoutSignature => (without_signature(candidate.name), None),
+    let key = |candidate: &Candidate<'a>, report: &Report| {
+        let kernel = candidate.at.of(report).map(|found| found.kernel);
+        match round {
+            Round::NameAndCode => (candidate.name, kernel.map(Compared::all_of), kernel.and_then(Kernel::code_digest)),
+            Round::NameAndFigures => (candidate.name, kernel.map(Compared::all_of), None),
+            Round::Name => (candidate.name, None, None),
+            Round::NameWithoutSignature => (without_signature(candidate.name), None, None),
+        }
     };
     let mut waiting: HashMap<_, Vec<KernelAt>> = HashMap::new();
     left.before.iter().rev().for_each(|old| waiting.entry(key(old, reports.before)).or_default().push(old.at));
@@ -197,7 +216,8 @@ fn take_pairs<'a>(left: &mut Sides<Vec<Candidate<'a>>>, reports: Sides<&Report>,
 fn rank(row: &Row, reports: Sides<&Report>) -> Rank {
     let kernels = row.kernels(reports);
     let growth: Figures = core::array::from_fn(|index| {
-        let Sides { before, after } = Compared::VARIANTS[index].on_both(kernels)?;
+        let figure = Compared::VARIANTS[index];
+        let Sides { before, after } = figure.on_both(kernels)?.swapped_if(figure.is_wanted());
         after.checked_sub(before).filter(|&growth| growth > 0)
     });
     match row.change() {

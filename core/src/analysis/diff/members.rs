@@ -25,8 +25,10 @@ pub fn pair(mut left: Sides<BTreeSet<&str>>) -> BTreeMap<&str, &str> {
     let rules =
         [(whole, whole), (below_top, below_top), (whole, below_top), (below_top, whole), (file_name, file_name)];
     let mut pairs = BTreeMap::new();
-    for keeps_versions in [true, false] {
-        let key = |part: &str| part.replace(|c: char| !keeps_versions && (c.is_ascii_digit() || c == '.'), "");
+    let without_versions = |part: &str| part.replace(|c: char| c.is_ascii_digit() || c == '.', "");
+    let keys: [&dyn Fn(&str) -> String; 4] =
+        [&str::to_owned, &without_platform, &without_versions, &|part| without_versions(&without_platform(part))];
+    for key in keys {
         for (of_before, of_after) in rules {
             let mut alike: BTreeMap<String, Sides<Vec<&str>>> = BTreeMap::new();
             left.before.iter().for_each(|path| alike.entry(key(of_before(path))).or_default().before.push(path));
@@ -43,6 +45,19 @@ pub fn pair(mut left: Sides<BTreeSet<&str>>) -> BTreeMap<&str, &str> {
     pairs
 }
 
+/// `a/k` for `a/libk.so.12`, `a/k.dll`, `a/k64_12.dll` and `a/k.cp311-win_amd64.pyd`.
+fn without_platform(path: &str) -> String {
+    let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+    let mut parts = name.split('.');
+    let stem = parts.next().unwrap_or(name);
+    if !parts.any(|part| ["so", "dll", "pyd"].iter().any(|known| part.eq_ignore_ascii_case(known))) {
+        return path.into();
+    }
+    let is_version = |version: &str| version.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
+    let stem = stem.split_once("64_").filter(|(_, version)| is_version(version)).map_or(stem, |(stem, _)| stem);
+    [folder, stem.strip_prefix("lib").unwrap_or(stem)].concat()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -57,6 +72,18 @@ mod tests {
             ("old/cuda126.so", "cuda126.so"),
             ("old/libx.so.11", "libx.so.12.1"),
         ];
+        assert_eq!(pair(Sides { before, after }), expected.into());
+    }
+
+    #[test]
+    fn a_windows_library_pairs_with_its_linux_one() {
+        let expected = [
+            ("p/libk_cuda126.so", "p/libk_cuda126.dll"),
+            ("p/libk_cuda128.so", "p/libk_cuda128.dll"),
+            ("p/lib/libnvjpeg.so.13", "p/bin/nvjpeg64_13.dll"),
+            ("p/_C.cpython-311-x86_64-linux-gnu.so", "p/_C.cp311-win_amd64.pyd"),
+        ];
+        let (before, after) = expected.into_iter().unzip();
         assert_eq!(pair(Sides { before, after }), expected.into());
     }
 }

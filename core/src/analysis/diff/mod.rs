@@ -1,17 +1,20 @@
-//! What changed between two reports: targets, kernels and their figures.
+//! What changed between two reports: targets, kernels, their figures and their code.
 
+mod cards;
 mod figures;
+mod gates;
 mod matching;
 mod members;
-mod names;
 mod renumbering;
 mod side_by_side;
 mod summary;
 
 use alloc::collections::BTreeSet;
 
-pub use figures::{Compared, Regression, Trend};
-pub use side_by_side::{SideBySide, SideBySideRow, SideLine};
+pub use cards::StoppedCard;
+pub use figures::{Compared, Trend};
+pub use gates::Regression;
+pub use side_by_side::{KernelIn, SideBySide, SideBySideRow, SideLine};
 pub use summary::DiffSummary;
 
 use crate::base::kinds::ObjectKind;
@@ -44,8 +47,14 @@ impl<T> Sides<T> {
     }
 }
 
+impl<T, E> Sides<Result<T, E>> {
+    pub fn transpose(self) -> Result<Sides<T>, E> {
+        Ok(Sides { before: self.before?, after: self.after? })
+    }
+}
+
 impl<T> Sides<Option<T>> {
-    fn both(self) -> Option<Sides<T>> {
+    pub fn both(self) -> Option<Sides<T>> {
         Some(Sides { before: self.before?, after: self.after? })
     }
 }
@@ -62,7 +71,14 @@ pub struct Diff {
     pub image_sets: Vec<ImageSet>,
     pub targets_lost: BTreeSet<Target>,
     pub targets_gained: BTreeSet<Target>,
+    /// The targets whose PTX a library no longer has.
+    pub ptx_lost: BTreeSet<Target>,
+    pub cards_lost: Vec<StoppedCard>,
     pub unchanged: usize,
+    /// How many pairs lack a digest of their code on one side or both.
+    pub code_not_compared: usize,
+    /// How many rows have other code.
+    pub code_changed: usize,
     /// The figures that differ in some row.
     pub figures: BTreeSet<Compared>,
     pub has_several_members: bool,
@@ -108,6 +124,12 @@ impl Row {
 
     pub fn kernels<'a>(&self, reports: Sides<&'a Report>) -> Sides<Option<KernelRef<'a>>> {
         self.kernels.zip(reports).map(|(at, report)| at?.of(report))
+    }
+
+    /// `None` unless both sides have a digest of it.
+    pub fn has_other_code(&self, reports: Sides<&Report>) -> Option<bool> {
+        let Sides { before, after } = self.kernels(reports).map(|found| found?.kernel.code_digest()).both()?;
+        Some(before != after)
     }
 
     /// The kernel that names the row, with its report.

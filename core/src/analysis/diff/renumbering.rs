@@ -1,4 +1,4 @@
-//! Lines up two PTX functions whose registers and labels are numbered differently.
+//! Lines up two functions whose registers and labels are numbered differently.
 //!
 //! The lines are first matched by shape, with the numbers left out. Matched lines then vote on which register became
 //! which, and the lines are matched again under that renaming. So an insertion changes only its own lines, while an
@@ -10,11 +10,9 @@ use hashbrown::HashMap;
 use similar::algorithms::{Capture, myers};
 
 use super::Sides;
-use super::names::lasting_symbol;
 use crate::base::prelude::*;
+use crate::code::ComparableLine;
 
-const NUMBERED: [&str; 6] = ["%", "$L", "BB", "LBB", "__local_depot", "prototype_"];
-const SPECIAL_REGISTERS: [&str; 4] = ["%clock", "%envreg", "%pm", "%reserved_smem"];
 /// The lines of one shape share this many votes, since a common shape is easily matched with the wrong line.
 const VOTES: usize = 1 << 20;
 
@@ -36,9 +34,13 @@ impl Interner {
 }
 
 /// The positions of the lines that say the same, in order.
-pub fn same_lines(texts: Sides<Vec<&str>>) -> Vec<Sides<usize>> {
+pub fn same_lines(texts: Sides<&[ComparableLine]>) -> Vec<Sides<usize>> {
     let mut words = Interner::default();
-    let lines = texts.map(|text| text.iter().map(|line| parse(line, &mut words)).collect::<Vec<_>>());
+    let mut numbered = |line: &ComparableLine| Line {
+        shape: words.number(&line.shape),
+        operands: line.renamable.iter().map(|name| words.number(name)).collect(),
+    };
+    let lines = texts.map(|text| text.iter().map(&mut numbered).collect::<Vec<_>>());
     let mut frequency = vec![0; words.0.len()];
     lines.before.iter().chain(&lines.after).for_each(|line| frequency[line.shape] += 1);
 
@@ -53,7 +55,7 @@ pub fn same_lines(texts: Sides<Vec<&str>>) -> Vec<Sides<usize>> {
         }
     }
     let mut ranked: Vec<_> = votes.into_iter().map(|(pair, (count, _))| (usize::MAX - count, pair)).collect();
-    ranked.sort_unstable();
+    ranked.order();
     let (mut renamed, mut is_taken) = (vec![None; words.0.len()], vec![false; words.0.len()]);
     for (_, Sides { before, after }) in ranked {
         if renamed[before].is_none() && !is_taken[after] {
@@ -72,34 +74,6 @@ pub fn same_lines(texts: Sides<Vec<&str>>) -> Vec<Sides<usize>> {
     common(Sides { before, after })
 }
 
-fn parse(line: &str, words: &mut Interner) -> Line {
-    let mut rest = line.split("//").next().unwrap_or(line).trim();
-    // Source positions, and how many registers are declared, say nothing of what the code does.
-    match rest.split_whitespace().next() {
-        Some(".loc") => rest = ".loc",
-        Some(".reg") => rest = rest.split('<').next().unwrap_or(rest),
-        _ => {}
-    }
-    let is_in_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '%');
-    let (mut shape, mut operands) = (String::new(), Vec::new());
-    while let Some(first) = rest.chars().next() {
-        let end =
-            if is_in_word(first) { rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
-        let (word, after) = rest.split_at(end);
-        let starts = |starts: &[&str]| starts.iter().any(|start| word.starts_with(start));
-        if word.ends_with(|c: char| c.is_ascii_digit()) && starts(&NUMBERED) && !starts(&SPECIAL_REGISTERS) {
-            // Newer compilers keep floats in the registers of integers. The opcode has the type.
-            shape.push(if first == '%' { '%' } else { '$' });
-            operands.push(words.number(word));
-        } else {
-            shape += &if first == '_' { lasting_symbol(word).into() } else { Cow::Borrowed(word) };
-        }
-        shape.push(' ');
-        rest = after.trim_start();
-    }
-    Line { shape: words.number(&shape), operands }
-}
-
 /// This search gives up on the shortest answer where finding it would take quadratic time.
 fn common(Sides { before, after }: Sides<Vec<usize>>) -> Vec<Sides<usize>> {
     let mut capture = Capture::new();
@@ -114,10 +88,12 @@ fn common(Sides { before, after }: Sides<Vec<usize>>) -> Vec<Sides<usize>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::code::{Dialect, Numbering};
 
     fn new_lines(before: &str, after: &str) -> Vec<usize> {
-        let texts = Sides { before, after }.map(|text| text.split('|').collect::<Vec<_>>());
-        let (count, same) = (texts.after.len(), same_lines(texts));
+        let line = |text| ComparableLine::of_text(0, text, Dialect::Ptx, "k", Numbering::Counts);
+        let texts = Sides { before, after }.map(|text| text.split('|').filter_map(line).collect::<Vec<_>>());
+        let (count, same) = (texts.after.len(), same_lines(texts.as_ref().map(Vec::as_slice)));
         (0..count).filter(|&line| same.iter().all(|at| at.after != line)).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use alloc::collections::BTreeMap;
 
-use super::{Change, Diff, Sides, Trend};
+use super::{Change, Diff, Sides, StoppedCard, Trend};
 use crate::base::prelude::*;
 use crate::base::words::{counted, grouped, listed, readable_bytes};
 use crate::report::{Analysis, Report, Selection};
@@ -29,15 +29,25 @@ impl Diff {
         if reports.before.entries.iter().chain(&reports.after.entries).any(|entry| entry.is_relocatable_copy) {
             details.push("Relocatable copies of linked code are left out.".into());
         }
-        DiffSummary { files: reports.map(file), headline: self.headline(), details, cautions: cautions(reports) }
+        let mut cautions = cautions(reports);
+        cautions.extend(self.code_caution(reports));
+        DiffSummary { files: reports.map(file), headline: self.headline(), details, cautions }
     }
 
     fn headline(&self) -> String {
         let mut sentences = Vec::new();
-        for (targets, verb) in [(&self.targets_lost, "Lost"), (&self.targets_gained, "Gained")] {
+        let only_ptx = &self.ptx_lost - &self.targets_lost;
+        let changes = [(&self.targets_lost, "Lost"), (&only_ptx, "Lost the PTX for"), (&self.targets_gained, "Gained")];
+        for (targets, verb) in changes {
             if !targets.is_empty() {
                 sentences.push(format!("{verb} {}.", some_of(targets.iter().map(ToString::to_string).collect())));
             }
+        }
+        if !self.cards_lost.is_empty() {
+            let name = |StoppedCard { gpu, target }: &StoppedCard| {
+                if gpu == target { gpu.clone() } else { format!("{gpu} ({target})") }
+            };
+            sentences.push(format!("Stops running on {}.", some_of(self.cards_lost.iter().map(name).collect())));
         }
         let listed_rows = &self.rows[..self.listed_count()];
         let mut counts = Vec::new();
@@ -51,6 +61,10 @@ impl Diff {
         let unchanged = grouped(self.unchanged as u64);
         sentences.push(match (counts.is_empty(), self.unchanged) {
             (true, 0) => "No kernel is on both sides for one target.".into(),
+            (true, _) if self.code_not_compared > 0 => {
+                let count = grouped(self.code_not_compared as u64);
+                format!("No change seen in {}; code not compared in {count}.", counted(self.unchanged as u64, "kernel"))
+            }
             (true, _) => format!("No kernel changed, of {unchanged} compared."),
             (false, _) => format!("{}; {unchanged} unchanged.", listed(counts)),
         });
@@ -60,11 +74,28 @@ impl Diff {
     fn figure_sentences(&self, reports: Sides<&Report>) -> Vec<String> {
         let sentence = |figure: &super::Compared| {
             let trends = || self.rows.iter().filter_map(|row| figure.trend(row.kernels(reports)));
-            let (all, up) = (trends().count() as u64, trends().filter(|&trend| trend == Trend::Up).count() as u64);
-            format!("{}: {} changed, {} up.", figure.title(), grouped(all), grouped(up))
+            let (all, worse) =
+                (trends().count() as u64, trends().filter(|&trend| trend == Trend::Worse).count() as u64);
+            let way = if figure.is_wanted() { "down" } else { "up" };
+            format!("{}: {} changed, {} {way}.", figure.title(), grouped(all), grouped(worse))
         };
-        let sentences: Vec<String> = self.figures.iter().map(sentence).collect();
+        let code = (self.code_changed > 0).then(|| format!("Code: {} changed.", grouped(self.code_changed as u64)));
+        let sentences: Vec<String> = code.into_iter().chain(self.figures.iter().map(sentence)).collect();
         if sentences.is_empty() { sentences } else { vec![sentences.join(" ")] }
+    }
+
+    fn code_caution(&self, reports: Sides<&Report>) -> Option<String> {
+        let lacks_all = |report: &Report| report.kernels().all(|found| found.kernel.code_digest().is_none());
+        let why = match [("old", reports.before), ("new", reports.after)]
+            .into_iter()
+            .find(|(_, one)| one.is_saved() && lacks_all(one))
+        {
+            Some((side, _)) => format!("the {side} side was saved without digests of its code"),
+            None if lacks_all(reports.before) && lacks_all(reports.after) => "none of it was decoded".into(),
+            None => "fatlens does not decode their targets, or a side lacks their digests".into(),
+        };
+        let count = self.code_not_compared as u64;
+        (count > 0).then(|| format!("In {}, code not compared: {why}.", counted(count, "kernel")))
     }
 
     fn set_sentence(&self, change: Change) -> Option<String> {

@@ -109,7 +109,7 @@ impl Environment {
             variants.entry(library.variant.pattern.clone()).or_default().push(library);
         }
         let mut chosen: Vec<Judged> = variants.into_values().filter_map(|variants| self.choose(variants)).collect();
-        chosen.sort_by_key(|library| core::cmp::Reverse((library.assessment.verdict, library.bytes)));
+        chosen.order_by(|library| core::cmp::Reverse((library.assessment.verdict, library.bytes)));
         let any = |holds: fn(Verdict) -> bool| chosen.iter().any(|library| holds(library.assessment.verdict));
         finding.verdict = match chosen.first().map(|worst| worst.assessment.verdict) {
             None if finding.vendors.is_empty() => Verdict::Unknown,
@@ -141,7 +141,7 @@ impl Environment {
         }
         // An installed package goes by its toolkit and not by the card, so it may well load the worst.
         let is_blind = self.packages.are_installed() && variants.iter().all(is_by_toolkit);
-        variants.sort_by_key(|library| library.assessment.verdict);
+        variants.order_by(|library| library.assessment.verdict);
         let library = if is_blind { variants.pop() } else { variants.into_iter().next() }?;
         Some(Judged { is_chosen, ..library })
     }

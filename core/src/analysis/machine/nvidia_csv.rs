@@ -101,7 +101,7 @@ fn version(piece: &str) -> Option<Field<'_>> {
 fn split_at_names(field: &str) -> Vec<&str> {
     let mut starts: Vec<usize> =
         NAME_STARTS.iter().flat_map(|start| field.match_indices(start)).map(|(at, _)| at).collect();
-    starts.sort_unstable();
+    starts.order();
     let (mut pieces, mut from) = (Vec::new(), 0);
     for at in starts {
         let before = field[from..at].trim_end();

@@ -1,12 +1,12 @@
 //! How many warps of a compiled kernel can be resident at once, and what stops there being more.
 
 mod amd;
+mod explain;
 mod nvidia;
 
 use crate::base::prelude::*;
 use crate::base::target::Target;
-use crate::base::words::{counted, listed};
-use crate::report::KernelRef;
+use crate::report::{KernelRef, thread_count};
 
 pub const LARGEST_BLOCK: u32 = 1024;
 /// For a kernel with no launch bound.
@@ -29,13 +29,13 @@ pub struct LaunchChoice {
 pub struct Occupancy {
     pub block: u32,
     pub dynamic_shared_bytes: u32,
-    /// Warps per SM, or on AMD waves per SIMD.
+    /// Warps per SM, or on AMD waves on the fullest SIMD.
     pub warps: u32,
     pub max_warps: u32,
-    /// Per SM. Null on AMD.
-    pub blocks: Option<u32>,
-    /// `warps` over `max_warps`.
-    pub occupancy: f64,
+    /// Per SM, or on AMD per CU or WGP.
+    pub blocks: u32,
+    /// The share of the warp slots that these fill. Null if the launch would fail, which `explanation` then says first.
+    pub occupancy: Option<f64>,
     pub limited_by: Vec<Limiter>,
     /// Null where using less would not help.
     pub next_step: Option<NextStep>,
@@ -70,7 +70,15 @@ struct Resources {
     barriers: u32,
 }
 
-/// The most warps that one limiter allows.
+/// A launch of one kernel.
+#[derive(Clone, Copy)]
+struct Demands {
+    processor: Processor,
+    resources: Resources,
+    block: u32,
+}
+
+/// The most warps that one limiter allows on a whole SM, CU or WGP.
 struct Cap {
     limiter: Limiter,
     warps: u32,
@@ -79,14 +87,14 @@ struct Cap {
 #[derive(Clone, Copy)]
 enum Processor {
     Nvidia(nvidia::Sm),
-    Amd(amd::Simd),
+    Amd(amd::Unit),
 }
 
 impl Processor {
     fn caps(&self, resources: &Resources, block: u32) -> Vec<Cap> {
         match self {
             Self::Nvidia(sm) => sm.caps(resources, block),
-            Self::Amd(simd) => simd.caps(resources, block),
+            Self::Amd(unit) => unit.caps(resources, block),
         }
     }
 
@@ -97,7 +105,18 @@ impl Processor {
     fn max_warps(&self) -> u32 {
         match self {
             Self::Nvidia(sm) => sm.warps,
-            Self::Amd(simd) => simd.waves,
+            Self::Amd(unit) => unit.waves * unit.simds,
+        }
+    }
+
+    fn percent(&self, warps: u32) -> u32 {
+        (200 * warps / self.max_warps()).div_ceil(2)
+    }
+
+    fn most_shared_bytes(&self) -> u32 {
+        match self {
+            Self::Nvidia(sm) => sm.most_shared_bytes(),
+            Self::Amd(unit) => unit.lds_bytes,
         }
     }
 
@@ -131,106 +150,66 @@ impl Processor {
     }
 }
 
-/// `None` for text, for a processor whose limits are not known, and where a figure is unknown.
-fn demands(found: KernelRef<'_>, choice: LaunchChoice) -> Option<(Processor, Resources, u32)> {
-    let kernel = found.kernel;
-    let declared = kernel.shared_bytes?.checked_sub(kernel.reserved_shared_bytes.unwrap_or(0))?;
-    let (registers, shared_bytes) = (kernel.register_count()?, declared.saturating_add(choice.dynamic_shared_bytes));
-    let (processor, scalar_registers, barriers) = match found.entry.target.as_ref()? {
-        Target::Nvidia(sm) => (Processor::Nvidia(nvidia::Sm::of(sm.number)?), 0, kernel.barriers?.into()),
-        Target::Amd(gfx) => (Processor::Amd(amd::Simd::of(gfx, kernel)?), kernel.registers.sgpr?, 0),
-        Target::Other(_) => return None,
-    };
-    let block = choice.block.or(kernel.max_threads.map(|bound| bound.min(LARGEST_BLOCK))).unwrap_or(USUAL_BLOCK);
-    (1..=LARGEST_BLOCK).contains(&block).then_some((
-        processor,
-        Resources { registers, scalar_registers, shared_bytes, barriers },
-        block,
-    ))
+fn required_block(found: KernelRef<'_>) -> Option<u32> {
+    thread_count(found.kernel.launch.as_ref()?.required_block?)
 }
 
-/// At its launch bound, or else 256 threads, with no dynamic shared memory.
+impl Demands {
+    /// `None` for text, for a processor whose limits are not known, and where a figure is unknown.
+    fn of(found: KernelRef<'_>, choice: LaunchChoice) -> Option<Self> {
+        let kernel = found.kernel;
+        let declared = kernel.shared_bytes?.checked_sub(kernel.reserved_shared_bytes.unwrap_or(0))?;
+        let (registers, shared_bytes) =
+            (kernel.register_count()?, declared.saturating_add(choice.dynamic_shared_bytes));
+        let (processor, scalar_registers, barriers) = match found.entry.target.as_ref()? {
+            Target::Nvidia(sm) => (Processor::Nvidia(nvidia::Sm::of(sm.number)?), 0, kernel.barriers?.into()),
+            Target::Amd(gfx) => (Processor::Amd(amd::Unit::of(gfx, kernel)?), kernel.registers.sgpr?, 0),
+            Target::Other(_) => return None,
+        };
+        let bound = required_block(found).or(kernel.max_threads).map(|bound| bound.min(LARGEST_BLOCK));
+        let (block, resources) = (
+            choice.block.or(bound).unwrap_or(USUAL_BLOCK),
+            Resources { registers, scalar_registers, shared_bytes, barriers },
+        );
+        (1..=LARGEST_BLOCK).contains(&block).then_some(Self { processor, resources, block })
+    }
+
+    fn warps(&self) -> u32 {
+        self.processor.warps(&self.resources, self.block)
+    }
+}
+
+/// At its launch bound, or else 256 threads, with no dynamic shared memory. `None` too if that launch would fail.
 pub fn percent(found: KernelRef<'_>) -> Option<u32> {
-    let (processor, resources, block) = demands(found, LaunchChoice::default())?;
-    Some(rounded_percent(processor.warps(&resources, block), processor.max_warps()))
+    let demands = Demands::of(found, LaunchChoice::default())?;
+    Some(demands.warps()).filter(|&warps| warps > 0).map(|warps| demands.processor.percent(warps))
 }
 
 pub fn occupancy(found: KernelRef<'_>, choice: LaunchChoice) -> Option<Occupancy> {
-    let (processor, resources, block) = demands(found, choice)?;
-    let (warps, max_warps) = (processor.warps(&resources, block), processor.max_warps());
-    let caps = processor.caps(&resources, block).into_iter().filter(|cap| cap.warps == warps);
+    let demands @ Demands { processor, resources, block } = Demands::of(found, choice)?;
+    let (fitting, max_warps, refusal) = (demands.warps(), processor.max_warps(), demands.refusal(found));
+    let caps = processor.caps(&resources, block).into_iter().filter(|cap| cap.warps == fitting);
     let limited_by: Vec<Limiter> =
-        if warps == max_warps { vec![Limiter::Warps] } else { caps.map(|cap| cap.limiter).collect() };
-    let (lanes, blocks) = match processor {
-        Processor::Nvidia(_) => (32, Some(warps / block.div_ceil(32))),
-        Processor::Amd(simd) => (simd.lanes, None),
+        if fitting == max_warps { vec![Limiter::Warps] } else { caps.map(|cap| cap.limiter).collect() };
+    let (lanes, simds) = if let Processor::Amd(unit) = processor { (unit.lanes, unit.simds) } else { (32, 1) };
+    let largest = found.kernel.max_threads.unwrap_or(LARGEST_BLOCK).min(LARGEST_BLOCK);
+    let point = |count: u32| CurvePoint {
+        block: count * lanes,
+        warps: processor.warps(&resources, count * lanes).div_ceil(simds),
     };
-    let largest = found.kernel.max_threads.unwrap_or(LARGEST_BLOCK).max(block).min(LARGEST_BLOCK);
-    let point = |count: u32| CurvePoint { block: count * lanes, warps: processor.warps(&resources, count * lanes) };
-    let mut occupancy = Occupancy {
+    let points = if required_block(found).is_some() { 0 } else { largest.div_ceil(lanes) };
+    let step = processor.next_step(resources, block, &limited_by).filter(|_| refusal.is_none() || fitting == 0);
+    let warps = if refusal.is_some() { 0 } else { fitting };
+    Some(Occupancy {
         block,
         dynamic_shared_bytes: choice.dynamic_shared_bytes,
-        warps,
-        max_warps,
-        blocks,
-        occupancy: f64::from(warps) / f64::from(max_warps),
-        next_step: processor.next_step(resources, block, &limited_by),
+        warps: warps.div_ceil(simds),
+        max_warps: max_warps / simds,
+        blocks: warps / block.div_ceil(lanes),
+        occupancy: refusal.is_none().then(|| f64::from(warps) / f64::from(max_warps)),
+        next_step: step.map(|step| NextStep { warps: step.warps.div_ceil(simds), ..step }),
+        curve: (1..=points).map(point).collect(),
+        explanation: refusal.map_or_else(|| demands.explain(found, choice, &limited_by, step), |refusal| vec![refusal]),
         limited_by,
-        curve: (1..=largest.div_ceil(lanes)).map(point).collect(),
-        explanation: Vec::new(),
-    };
-    occupancy.explanation = occupancy.explain(&found, choice);
-    Some(occupancy)
-}
-
-fn rounded_percent(warps: u32, max_warps: u32) -> u32 {
-    (200 * warps / max_warps).div_ceil(2)
-}
-
-impl Occupancy {
-    fn explain(&self, found: &KernelRef<'_>, choice: LaunchChoice) -> Vec<String> {
-        let is_amd = self.blocks.is_none();
-        let [unit, registers, shared] =
-            if is_amd { ["waves per SIMD", "VGPR", "LDS"] } else { ["warps per SM", "register", "shared memory"] };
-        let level =
-            |warps: u32| format!("{}%, {warps} of {} {unit}", rounded_percent(warps, self.max_warps), self.max_warps);
-        let basis = match (choice.block, found.kernel.max_threads) {
-            (None, Some(_)) => " (its launch bound)",
-            (None, None) => " (assumed: it has no launch bound)",
-            _ => "",
-        };
-        let limiter = |limiter: &Limiter| match limiter {
-            Limiter::Warps => "how whole blocks fill the hardware".into(),
-            Limiter::Blocks => "the most blocks that an SM holds".into(),
-            Limiter::Registers => format!("{registers}s"),
-            Limiter::ScalarRegisters => "SGPRs".into(),
-            Limiter::SharedMemory => shared.into(),
-            Limiter::Barriers => "barriers".to_owned(),
-        };
-        let mut sentences =
-            vec![format!("{}, with {} in a block{basis}.", level(self.warps), counted(self.block.into(), "thread"))];
-        if self.warps < self.max_warps {
-            let start = if self.warps == 0 { "It cannot be launched so, because of" } else { "Limited by" };
-            sentences.push(format!("{start} {}.", listed(self.limited_by.iter().map(limiter))));
-        }
-        if let Some(step) = self.next_step {
-            let fewer = |count: u32, noun: &str, end: &str| {
-                (count > 0).then(|| format!("{}{end}", counted(count.into(), &format!("fewer {noun}"))))
-            };
-            let savings = [
-                fewer(step.fewer_registers, registers, ""),
-                fewer(step.fewer_scalar_registers, "SGPR", ""),
-                fewer(step.fewer_shared_bytes, "byte", &format!(" of {shared}")),
-                fewer(step.fewer_barriers, "barrier", ""),
-            ];
-            sentences.push(format!("{} would reach {}.", listed(savings.into_iter().flatten()), level(step.warps)));
-        }
-        if let Some(bound) = found.kernel.max_threads.filter(|&bound| self.block > bound) {
-            sentences.push(format!("A launch with this block would fail: the kernel allows {bound} threads."));
-        }
-        if found.entry.object.relocatable {
-            sentences.push("It is not linked yet, so its figures may still rise.".into());
-        }
-        sentences
-    }
+    })
 }

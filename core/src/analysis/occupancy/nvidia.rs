@@ -37,6 +37,10 @@ impl Sm {
         Some(Self { number, warps, blocks, shared_kib, block_shared_kib, barriers })
     }
 
+    pub fn most_shared_bytes(&self) -> u32 {
+        self.block_shared_kib * KIB
+    }
+
     pub fn caps(&self, resources: &Resources, block: u32) -> Vec<Cap> {
         let warps = block.div_ceil(32);
         let per_warp = resources.registers.saturating_mul(32).min(REGISTERS).next_multiple_of(256);
@@ -50,7 +54,7 @@ impl Sm {
         // The launch reserves this for every block, whether or not the cubin counts it.
         let (reserved, granule) = if self.number >= 80 { (KIB, 128) } else { (0, 256) };
         let shared = (u64::from(resources.shared_bytes) + u64::from(reserved)).next_multiple_of(granule);
-        let fits = shared <= u64::from(self.block_shared_kib * KIB + reserved);
+        let fits = shared <= u64::from(self.most_shared_bytes() + reserved);
         let by_shared =
             u64::from(self.shared_kib * KIB).checked_div(shared).map(|blocks| if fits { blocks as u32 } else { 0 });
 

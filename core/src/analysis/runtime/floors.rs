@@ -67,7 +67,7 @@ impl HostBinary {
             Some(RuntimeFloor { product, version, cause: &import.symbol })
         });
         let mut floors: Vec<_> = of_libraries.chain(of_imports).collect();
-        floors.sort_by_key(|floor| (floor.product, core::cmp::Reverse(floor.version)));
+        floors.order_by(|floor| (floor.product, core::cmp::Reverse(floor.version)));
         floors.dedup_by_key(|floor| floor.product);
         floors
     }

@@ -63,7 +63,7 @@ impl SizeScope<'_> {
                 return;
             }
             let mut kernels: Vec<_> = image.kernel_refs().filter(|one| one.kernel.code_bytes.is_some()).collect();
-            kernels.sort_by_key(|one| one.kernel.place.span.offset);
+            kernels.order_by(|one| one.kernel.place.span.offset);
             let mut position = 0;
             for one in kernels {
                 // Two names for the same bytes waste nothing.
@@ -81,7 +81,7 @@ impl SizeScope<'_> {
             }
         })?;
         let mut duplicates: Vec<Duplicate> = found.into_values().filter(|copies| copies.wasted_bytes > 0).collect();
-        duplicates.sort_by_key(|copies| Reverse(copies.wasted_bytes));
+        duplicates.order_by(|copies| Reverse(copies.wasted_bytes));
         Ok(duplicates)
     }
 }

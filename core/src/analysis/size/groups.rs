@@ -6,18 +6,21 @@ use super::{Grouping, SizeMeasure, SizeScope, SizeTree, Sizes, sections};
 use crate::base::error::Error;
 use crate::base::kinds::Compression;
 use crate::base::prelude::*;
+use crate::code::{Decoders, source_map};
 use crate::formats::{self, Layout};
 use crate::report::Entry;
+use crate::report::lasting_names::lasting_name;
 use crate::report::short_names::without_signature;
 use crate::source::Inputs;
 
 impl SizeScope<'_> {
-    /// Only sections are read from `inputs`. All else comes from the report.
+    /// Only sections and source lines are read from `inputs`. All else comes from the report.
     pub fn tree(self, grouping: Grouping, inputs: &dyn Inputs) -> Result<SizeTree, Error> {
         let (costs, mut root) = (self.costs(), Node::default());
         match grouping {
             Grouping::Template => self.add_templates(&mut root),
             Grouping::Section => self.add_sections(&mut root, inputs)?,
+            Grouping::SourceLine | Grouping::Inlined => self.add_sources(&mut root, grouping, inputs)?,
             _ => costs.iter().for_each(|cost| self.add_cost(&mut root, grouping, cost)),
         }
         let whole = costs.iter().fold(Sizes::default(), |sum, cost| sum.plus(cost.sizes));
@@ -27,7 +30,7 @@ impl SizeScope<'_> {
             Grouping::Member if root.children.values().all(|node| node.sizes.stored_bytes.is_some()) => {
                 SizeMeasure::Stored
             }
-            Grouping::Template | Grouping::Section => SizeMeasure::Decoded,
+            Grouping::Template | Grouping::Section | Grouping::SourceLine | Grouping::Inlined => SizeMeasure::Decoded,
             _ if is_bundled => SizeMeasure::Decoded,
             _ if is_packed => SizeMeasure::Installed,
             _ => SizeMeasure::Stored,
@@ -76,6 +79,40 @@ impl SizeScope<'_> {
                     root.add(&[name, &target], self.part_of(image, Some(size)));
                 }),
                 Err(_) => root.add(&["[unknown]", &target], self.part_of(image, image.object.decoded_size)),
+            }
+        })
+    }
+
+    fn add_sources(self, root: &mut Node, grouping: Grouping, inputs: &dyn Inputs) -> Result<(), Error> {
+        let images: Vec<&Entry> =
+            self.images().filter(|image| image.is_machine_code() && !image.is_relocatable_copy).collect();
+        let (limits, mut decoders) = (&self.report.limits, Decoders::default());
+        self.report.require_binary()?;
+        self.report.each_decoded(&images, inputs, &mut |image, bytes| {
+            let opened = bytes.ok().and_then(|bytes| {
+                Some((decoders.open(limits, image, bytes).ok()?, source_map(image.object.kind, bytes, limits).ok()?))
+            });
+            let target = target_name(image);
+            let Some((code, map)) = opened else {
+                return root.add(&["[image not decoded]", &target], self.part_of(image, image.object.decoded_size));
+            };
+            for function in &code.functions {
+                let own = (!map.files.is_empty()).then(|| template(function.name.demangled()));
+                for (size, line, inlined) in
+                    map.runs(function.address..function.address.saturating_add(function.span.size))
+                {
+                    let path = match line.zip(own.as_ref()) {
+                        None => vec!["[no line information]".into()],
+                        Some((line, own)) if grouping == Grouping::SourceLine => {
+                            vec![format!("{}:{}", map.files[line.file as usize], line.line), own.clone()]
+                        }
+                        Some((_, own)) => {
+                            vec![inlined.map_or_else(|| own.clone(), |name| template(&lasting_name(name))), own.clone()]
+                        }
+                    };
+                    let path: Vec<&str> = path.iter().chain([&target]).map(String::as_str).collect();
+                    root.add(&path, self.part_of(image, Some(size)));
+                }
             }
         })
     }

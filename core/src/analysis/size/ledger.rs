@@ -119,12 +119,12 @@ impl Contents<'_> {
             };
             claims.push(Claim { span: object.location.span(), role, object });
         }
-        claims.sort_by_key(|claim| (claim.span.offset, Reverse(claim.span.size > 0)));
+        claims.order_by(|claim| (claim.span.offset, Reverse(claim.span.size > 0)));
         claims
     }
 
     fn ledger(mut self, container: Option<&Object>, total_bytes: u64, filler: ByteRole) -> Ledger {
-        self.units.sort_by_key(|unit| unit.location.offset);
+        self.units.order_by(|unit| unit.location.offset);
         let mut writer = Writer { rows: Vec::new(), position: 0, total_bytes };
         let claims = self.claims();
         let mut claims = claims.iter().peekable();

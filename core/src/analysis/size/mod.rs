@@ -30,6 +30,8 @@ named_enum! {
         Member,
         Template,
         Section,
+        SourceLine,
+        Inlined,
     }
 }
 
@@ -46,6 +48,12 @@ impl Grouping {
             }
             Self::Member => "Every stored byte is in one row.",
             Self::Template => "Linked machine code only, by each kernel's name without its arguments.",
+            Self::SourceLine => {
+                "Linked machine code only, by the line that it was compiled from. It needs -lineinfo or -g."
+            }
+            Self::Inlined => {
+                "Linked machine code only, by the function that it was inlined from. It needs -lineinfo or -g."
+            }
             Self::Section => "The ELF sections of all machine code, with those of single kernels taken together.",
         }
     }

@@ -15,7 +15,7 @@ pub fn each(image: &[u8], visit: &mut dyn FnMut(&str, u64)) {
         return visit("[unknown]", space.size());
     };
     let mut sections: Vec<_> = elf.sections.iter().filter(|section| section.has_bytes()).collect();
-    sections.sort_by_key(|section| section.span.offset);
+    sections.order_by(|section| section.span.offset);
     let (mut position, mut rest) = (0, space.size());
     for section in sections {
         let end = section.span.end().min(space.size());

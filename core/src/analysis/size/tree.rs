@@ -76,7 +76,7 @@ impl Node {
     /// Largest first.
     pub fn ranked(&self, measure: SizeMeasure) -> Vec<(&str, &Node)> {
         let mut children: Vec<(&str, &Node)> = self.children.iter().map(|(name, node)| (name.as_str(), node)).collect();
-        children.sort_by_key(|(_, node)| Reverse((node.sizes.get(measure), node.sizes.decoded_bytes)));
+        children.order_by(|(_, node)| Reverse((node.sizes.get(measure), node.sizes.decoded_bytes)));
         children
     }
 }

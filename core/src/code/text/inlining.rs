@@ -4,10 +4,8 @@ use fatlens_isa::SourcePoint;
 use hashbrown::HashMap;
 
 use crate::base::prelude::*;
+use crate::vendors::source_map::DEEPEST_INLINING;
 use crate::vendors::text::source::Located;
-
-/// Inlining deeper than this is not followed.
-const DEEPEST_INLINING: usize = 64;
 
 #[derive(Default)]
 pub struct Inlining {

@@ -20,11 +20,11 @@ use crate::report::Name;
 use crate::report::rows::lossless_text;
 use crate::vendors::text::lines::{long_comments, next_line};
 use crate::vendors::text::tokens::{Token, TokenKind, rest_of_line, token, tokens};
-use crate::vendors::text::{Dialect, OutlinedFunction};
+use crate::vendors::text::{Dialect, Outline, OutlinedFunction};
 use crate::vendors::{amd, nvidia};
 
 pub struct Text {
-    dialect: Dialect,
+    pub dialect: Dialect,
     long_comments: Vec<Range<usize>>,
     pub lower_case: OnceCell<Vec<u8>>,
 }
@@ -54,14 +54,18 @@ impl Text {
     }
 }
 
+pub fn open(bytes: &[u8], dialect: Dialect) -> (Box<dyn InstructionSet>, Outline<'_>) {
+    match dialect {
+        Dialect::Ptx => (Box::new(ptx::Ptx), nvidia::ptx::outline(bytes)),
+        Dialect::Amdgpu => (Box::new(amdgpu::Assembly), amd::assembly::outline(bytes)),
+    }
+}
+
 impl Listing {
     /// Text past 4 GiB is left out.
     pub fn new(mut bytes: Vec<u8>, dialect: Dialect) -> Self {
         bytes.truncate(u32::MAX as usize);
-        let (set, outline): (Box<dyn InstructionSet>, _) = match dialect {
-            Dialect::Ptx => (Box::new(ptx::Ptx), nvidia::ptx::outline(&bytes)),
-            Dialect::Amdgpu => (Box::new(amdgpu::Assembly), amd::assembly::outline(&bytes)),
-        };
+        let (set, outline) = open(&bytes, dialect);
         let starts = core::iter::successors(Some(0), |&start| Some(next_line(&bytes, start)));
         let starts = starts.take_while(|&start| start < bytes.len()).map(|start| start as u32);
         let lines = Lines::new(starts.collect(), bytes.len());
@@ -80,7 +84,8 @@ impl Listing {
             function_names: by_name(&functions),
             functions,
             sections: outline.sections.iter().map(|extent| lines.of_extent(extent)).collect(),
-            note: None,
+            notes: Vec::new(),
+            debug: Default::default(),
             files: outline.files,
             lines,
             bytes,

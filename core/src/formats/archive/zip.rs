@@ -39,7 +39,7 @@ fn members(space: Space<'_>) -> Members<'_> {
         Ok(records) => records,
         Err(fault) => return Box::new(core::iter::once(Err(fault)).chain(by_local_headers(space))),
     };
-    records.sort_by_key(|record| record.header_offset);
+    records.order_by(|record| record.header_offset);
     let mut used = 0;
     Box::new(records.into_iter().filter(|record| !record.path.ends_with(b"/")).map(move |record| {
         let mut member = member(space, &record)?;

@@ -57,7 +57,7 @@ impl<'a> Image<'a> {
             optional.get(size_of::<H>()..).unwrap_or_default().records().iter().take(count as usize).copied().collect()
         }
         let mut sections = headers.sections(space, limits)?;
-        sections.sort_by_key(|section| section.address);
+        sections.order_by(|section| section.address);
         let optional = space.read(headers.optional, "the optional header")?;
         let is_64 = optional.u16_at(0) == pe::IMAGE_NT_OPTIONAL_HDR64_MAGIC;
         let directories = match is_64 {

@@ -1,11 +1,13 @@
 //! What one function does, and what becomes of one register in it.
 
 use super::open;
-use crate::base::error::Error;
+use crate::base::error::{Error, ErrorCode};
 use crate::base::id::ObjectId;
 use crate::base::prelude::*;
+use crate::base::words::grouped;
 use crate::code::{
-    FunctionId, MixRow, OperationFilter, Operations, OutlineEntry, RegisterRef, RegisterUses, SourceLine, Trace,
+    Drawing, FunctionId, Graph, Highlight, MixRow, OperationFilter, Operations, OutlineEntry, Pressure, RegisterRef,
+    RegisterUses, Trace,
 };
 use crate::query::{Question, Subject};
 use crate::view::CodeLink;
@@ -44,11 +46,27 @@ pub struct RegisterDetail {
     pub trace: Trace,
 }
 
-/// How many of a function's instructions come from a line of the source.
+/// How many of a function's instructions come from a line of the source or of the PTX.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct InstructionsFrom {
     pub function: Function,
-    pub source: SourceLine,
+    pub source: Highlight,
+}
+
+/// The live registers on a line, or else where there are most.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct PressureAt {
+    pub function: Function,
+    pub line: Option<usize>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct GraphOf(pub Function);
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct DrawnGraph {
+    pub graph: Graph,
+    pub drawing: Drawing,
 }
 
 /// The text of a module, or of one function in it.
@@ -63,7 +81,7 @@ impl Question for Function {
 
     fn answer(self, file: Subject<'_>) -> Result<Option<FunctionDetail>, Error> {
         let (report, module) = (file.report, open(file, &self.module)?);
-        let entry = module.functions.get(self.function.0).cloned().zip(report.entry(&self.module));
+        let entry = module.functions().get(self.function.0).cloned().zip(report.entry(&self.module));
         Ok(entry.map(|(entry, image)| FunctionDetail {
             mix: module.listing.mix(self.function),
             copies: CodeLink::to_copies(report, image, &entry.name),
@@ -97,6 +115,27 @@ impl Question for InstructionsFrom {
 
     fn answer(self, file: Subject<'_>) -> Result<usize, Error> {
         Ok(open(file, &self.function.module)?.listing.lines_from(self.function.function, self.source).len())
+    }
+}
+
+impl Question for PressureAt {
+    type Answer<'a> = Option<Pressure>;
+
+    fn answer(self, file: Subject<'_>) -> Result<Option<Pressure>, Error> {
+        Ok(open(file, &self.function.module)?.listing.pressure(self.function.function, self.line))
+    }
+}
+
+impl Question for GraphOf {
+    type Answer<'a> = DrawnGraph;
+
+    fn answer(self, file: Subject<'_>) -> Result<DrawnGraph, Error> {
+        let graph = open(file, &self.0.module)?.listing.graph(self.0.function);
+        let too_many = || {
+            let [count, most] = [graph.blocks.len(), Drawing::MOST_BLOCKS].map(|count| grouped(count as u64));
+            Error::new(ErrorCode::Capacity, format!("This function has {count} blocks, and at most {most} are drawn."))
+        };
+        Ok(DrawnGraph { drawing: Drawing::of(&graph).ok_or_else(too_many)?, graph })
     }
 }
 

@@ -1,10 +1,17 @@
 //! What a code viewer asks about one module. Rows count from 0, lines from 1.
 
+mod beside;
 mod function;
 mod moving;
 
-pub use function::{Function, FunctionDetail, InstructionsFrom, OperationsOf, RegisterAt, RegisterDetail, Text};
+pub use beside::{Pointed, RelatedTo, Side, SideExcerpt, SideLines, SideRow};
+pub use function::{
+    DrawnGraph, Function, FunctionDetail, GraphOf, InstructionsFrom, OperationsOf, PressureAt, RegisterAt,
+    RegisterDetail, Text,
+};
 pub use moving::{Arrival, Destination, Excerpt, Go, Lines, Outline, OutlinePage};
+
+use core::cell::OnceCell;
 
 use super::memo::Latest;
 use super::{Question, Subject};
@@ -32,10 +39,16 @@ pub struct Module {
 
 pub(super) struct OpenModule {
     pub(super) listing: Listing,
-    /// By their numbers.
-    functions: Vec<OutlineEntry>,
+    /// By their numbers. Their names take long to shorten, so the text is shown first.
+    functions: OnceCell<Vec<OutlineEntry>>,
     /// Those that pass the outline's filter.
     filtered: Latest<String, Vec<OutlineEntry>>,
+}
+
+impl OpenModule {
+    fn functions(&self) -> &[OutlineEntry] {
+        self.functions.get_or_init(|| self.listing.outline(""))
+    }
 }
 
 impl Question for Modules {
@@ -58,14 +71,20 @@ impl Question for Modules {
     }
 }
 
-/// The latest module stays open.
+/// The latest module stays open, and the tables of every decoder.
+#[derive(Default)]
+struct Viewing {
+    decoders: Decoders,
+    module: Latest<ObjectId, OpenModule>,
+}
+
 pub(super) fn open<'a>(file: Subject<'a>, id: &ObjectId) -> Result<&'a mut OpenModule, Error> {
-    file.of_bytes.latest(id, || {
+    let Viewing { decoders, module } = file.of_bytes.of();
+    module.get(id, || {
         let entry = file.report.entry(id).filter(|entry| Language::of(file.report, entry).is_some());
         let entry =
             entry.ok_or_else(|| Error::bad_option("object", format!("this file has no module {id} to show")))?;
-        let listing =
-            Decoders::default().listing(file.report, entry, file.report.decoded(entry, file.inputs)?.into())?;
-        Ok(OpenModule { functions: listing.outline(""), listing, filtered: Latest::default() })
+        let listing = decoders.listing(&file.report.limits, entry, file.report.decoded(entry, file.inputs)?.into())?;
+        Ok(OpenModule { functions: OnceCell::new(), listing, filtered: Latest::default() })
     })
 }

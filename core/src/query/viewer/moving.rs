@@ -81,12 +81,13 @@ impl Question for Lines {
 
     fn answer(self, file: Subject<'_>) -> Result<Excerpt, Error> {
         let listing = &open(file, &self.module)?.listing;
+        let rows = listing.rows(&self.view, self.rows);
         Ok(Excerpt {
             line_count: listing.line_count(),
             row_count: listing.row_count(&self.view),
             has_source_lines: listing.has_source_lines(),
             notes: listing.notes(),
-            rows: listing.rows(&self.view, self.rows),
+            rows,
         })
     }
 }
@@ -117,7 +118,7 @@ impl Destination {
             Self::Lit { function, direction } => {
                 let lit = match view.highlight? {
                     Highlight::Register(register) => listing.register_uses(register).lines,
-                    Highlight::Source(line) => listing.lines_from(function, line),
+                    lit => listing.lines_from(function, lit),
                 };
                 Some((direction.step(&lit, from_line)?.line, None))
             }
@@ -132,7 +133,7 @@ impl Question for Outline {
         let Self { module, filter, rows, current } = self;
         let module = open(file, &module)?;
         let entries = match filter.is_empty() {
-            true => &module.functions,
+            true => module.functions(),
             false => module.filtered.get(&filter, || Ok(module.listing.outline(&filter)))?,
         };
         Ok(OutlinePage {

@@ -1,6 +1,8 @@
 //! Where the functions of a code object are, and the labels in them.
 
-use object::elf::{SHF_EXECINSTR, SHT_DYNSYM, SHT_SYMTAB, STT_FUNC, STT_NOTYPE};
+use core::ops::Range;
+
+use object::elf::{SHF_EXECINSTR, SHT_DYNSYM, SHT_SYMTAB, STT_FUNC, STT_NOTYPE, STT_OBJECT};
 
 use super::symbols::{VERSION_2_HEADER, VERSION_2_KERNEL};
 use crate::base::budget::MemoryBudget;
@@ -20,6 +22,8 @@ pub struct Functions {
     pub functions: Vec<Function>,
     /// Each with its address. Code that is written in assembly keeps them.
     pub labels: Vec<(u64, String)>,
+    /// The functions and variables, with their addresses. There are none until it is linked.
+    pub symbols: Vec<(Range<u64>, String)>,
 }
 
 impl Functions {
@@ -28,6 +32,12 @@ impl Functions {
         let elf = Elf::read(space, Header::read(space)?, limits)?;
         let symbols = elf.symbols(SHT_SYMTAB)?.map_or_else(|| elf.symbols(SHT_DYNSYM), |table| Ok(Some(table)))?;
         let symbols = symbols.ok_or_else(|| partial!("it has no symbol table, so its functions cannot be found"))?;
+        let placed = symbols.iter().filter(|symbol| !elf.header.is_relocatable && !symbol.is_undefined());
+        for symbol in placed.filter(|symbol| matches!(symbol.kind, STT_FUNC | STT_OBJECT)) {
+            let (name, end) = (symbols.name(&symbol)?, symbol.value.saturating_add(symbol.size));
+            memory.charge::<u8>(name.len() + size_of::<(Range<u64>, String)>(), "symbols")?;
+            found.symbols.push((symbol.value..end, inert(&String::from_utf8_lossy(name)).into()));
+        }
         let mut starts = Vec::new();
         for symbol in symbols.iter().filter(|symbol| matches!(symbol.kind, STT_FUNC | STT_NOTYPE | VERSION_2_KERNEL)) {
             let section = symbols.section(&symbol)?.filter(|one| one.flags & SHF_EXECINSTR.0 != 0 && one.has_bytes());
@@ -42,13 +52,11 @@ impl Functions {
             let end = if symbol.size > 0 { offset.saturating_add(symbol.size) } else { u64::MAX };
             let header = if symbol.kind == VERSION_2_KERNEL { VERSION_2_HEADER } else { 0 };
             let span = Span::between(offset.saturating_add(header), end.min(section.span.end())).clipped(space.size());
-            starts.push((
-                offset,
-                Function { name: Name::from_bytes(name), address: symbol.value.wrapping_add(header), span },
-            ));
+            let (name, address) = (Name::from_bytes(name), symbol.value.wrapping_add(header));
+            starts.push((offset, Function { name, address, span, constants: Span::default() }));
         }
         // Of several names for one function, the first keeps the code.
-        starts.sort_by_key(|(offset, _)| *offset);
+        starts.order_by(|(offset, _)| *offset);
         starts.dedup_by_key(|(offset, _)| *offset);
         let mut next = u64::MAX;
         for (offset, function) in starts.into_iter().rev() {

@@ -4,6 +4,7 @@ pub mod assembly;
 pub mod code_object;
 pub mod descriptor;
 pub mod functions;
+pub mod lines;
 mod metadata;
 mod processor;
 mod symbols;

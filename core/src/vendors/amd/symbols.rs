@@ -43,7 +43,7 @@ pub fn add(elf: &Elf<'_>, entry: &mut Entry, memory: &MemoryBudget) -> Result<()
     add_undeclared(elf, &descriptors, entry);
     let descriptors: HashMap<&[u8], Defined<'_>> = descriptors.into_iter().collect();
     let mut starts: Vec<u64> = functions.values().map(|function| function.offset).collect();
-    starts.sort_unstable();
+    starts.order();
     // Descriptors stand together, so their section is read once.
     let mut loaded: Option<(u32, Cow<'_, [u8]>)> = None;
     for kernel in &mut entry.kernels {

@@ -1,7 +1,7 @@
 //! A comparison's JSON fields.
 
 use super::Comparison;
-use crate::analysis::diff::{Change, Compared, ImageSet, Sides};
+use crate::analysis::diff::{Change, Compared, ImageSet, Sides, StoppedCard};
 use crate::base::kinds::ObjectKind;
 use crate::base::prelude::*;
 use crate::base::target::Target;
@@ -18,8 +18,11 @@ pub struct ChangesHead<'a> {
     pub limitations: &'a [String],
     pub targets_lost: Vec<String>,
     pub targets_gained: Vec<String>,
+    pub ptx_lost: Vec<String>,
+    pub cards_lost: &'a [StoppedCard],
     pub image_sets: &'a [ImageSet],
     pub unchanged: usize,
+    pub code_not_compared: usize,
 }
 
 #[derive(Serialize)]
@@ -31,6 +34,8 @@ pub struct ChangeRow<'a, Kernel = KernelRow<'a>> {
     kind: ObjectKind,
     member: Option<&'a str>,
     figures: Vec<Compared>,
+    /// Null where it was not compared.
+    code_changed: Option<bool>,
     with_image_set: bool,
     before: Option<Kernel>,
     after: Option<Kernel>,
@@ -39,9 +44,33 @@ pub struct ChangeRow<'a, Kernel = KernelRow<'a>> {
 impl<'a> ChangeRow<'a> {
     /// With what `keep` leaves of each side's kernel.
     pub fn keeping<Kept>(self, keep: fn(KernelRow<'a>) -> Kept) -> ChangeRow<'a, Kept> {
-        let Self { change, name, demangled, target, kind, member, figures, with_image_set, before, after } = self;
+        let Self {
+            change,
+            name,
+            demangled,
+            target,
+            kind,
+            member,
+            figures,
+            code_changed,
+            with_image_set,
+            before,
+            after,
+        } = self;
         let (before, after) = (before.map(keep), after.map(keep));
-        ChangeRow { change, name, demangled, target, kind, member, figures, with_image_set, before, after }
+        ChangeRow {
+            change,
+            name,
+            demangled,
+            target,
+            kind,
+            member,
+            figures,
+            code_changed,
+            with_image_set,
+            before,
+            after,
+        }
     }
 }
 
@@ -54,8 +83,11 @@ impl<'a> Comparison<'a> {
             limitations: &summary.cautions,
             targets_lost: diff.targets_lost.iter().map(Target::to_string).collect(),
             targets_gained: diff.targets_gained.iter().map(Target::to_string).collect(),
+            ptx_lost: diff.ptx_lost.iter().map(Target::to_string).collect(),
+            cards_lost: &diff.cards_lost,
             image_sets: &diff.image_sets,
             unchanged: diff.unchanged,
+            code_not_compared: diff.code_not_compared,
         }
     }
 
@@ -83,6 +115,7 @@ impl<'a> Comparison<'a> {
             kind: found.entry.object.kind,
             member: found.entry.object.member.as_deref(),
             figures: Compared::differing(kernels).collect(),
+            code_changed: row.has_other_code(self.reports),
             with_image_set: row.with_image_set,
             before: kernels.before.map(kernel_row),
             after: kernels.after.map(kernel_row),

@@ -43,7 +43,7 @@ impl Comparison<'_> {
 
 fn markdown_cell(DiffCell { text, trend }: DiffCell, measure: Measure) -> String {
     match measure {
-        Measure::Number if trend == Some(Trend::Up) => format!("**{text}**"),
+        Measure::Number if trend == Some(Trend::Worse) => format!("**{text}**"),
         Measure::Number => text,
         Measure::Word => prose(&text),
         // Only a backtick ends a code span, and only a bar ends a cell.

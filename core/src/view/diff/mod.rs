@@ -2,10 +2,12 @@
 
 mod json;
 mod markdown;
+mod order;
 mod table;
 
 pub use json::{ChangeRow, ChangesHead};
-pub use table::{DiffCell, DiffColumn};
+pub use order::DiffQuery;
+pub use table::DiffCell;
 
 use crate::analysis::diff::{Diff, DiffSummary, Sides};
 use crate::base::prelude::*;
@@ -28,6 +30,11 @@ impl Comparison<'_> {
     /// The rows of the changed kernels whose name matches `pattern`.
     pub fn rows_called(self, pattern: &str) -> Vec<usize> {
         self.diff.changed_rows_called(self.reports, pattern)
+    }
+
+    /// The same, with one row for each kernel. Its PTX is much the same whichever row is taken.
+    pub fn ptx_rows_called(self, pattern: &str) -> Vec<usize> {
+        self.diff.one_for_each_kernel(self.reports, self.rows_called(pattern))
     }
 
     pub fn is_partial(self) -> bool {

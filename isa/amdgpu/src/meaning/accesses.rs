@@ -34,12 +34,7 @@ pub fn results(opcode: &str, effect: Option<Effect>, operands: usize, returns: b
         Some(OperationKind::Load) => 1,
         Some(OperationKind::Atomic) => (returns || has(opcode, &["rtn"])).into(),
         Some(_) => 0,
-        None if is_comparison(opcode)
-            || flow(opcode).ends_block()
-            || starts(opcode, &["s_wait", "s_setreg", "exp"]) =>
-        {
-            0
-        }
+        None if is_comparison(opcode) || flow(opcode).ends_block() || starts(opcode, &["s_setreg", "exp"]) => 0,
         // From GFX10 on it writes only `exec`.
         None if opcode.starts_with("v_cmpx") => (operands > 2).into(),
         None if opcode.starts_with("v_") && (has_carry() || has(opcode, &["swap", "swaprel"])) => 2,

@@ -1,6 +1,6 @@
 //! What an AMDGPU instruction does. Its mnemonic is built from parts, so rules over those serve every generation.
 
-use fatlens_isa::{Effect, Flow, StateSpace, Work};
+use fatlens_isa::{Effect, Element, Feature, Flow, Instruction, MatrixUnit, OperationKind, StateSpace, Work};
 
 #[inline]
 pub fn starts(opcode: &str, prefixes: &[&str]) -> bool {
@@ -48,12 +48,15 @@ pub fn effect(opcode: &str, has_lds_flag: bool) -> Option<Effect> {
     let space = match opcode.split('_').next()? {
         _ if starts(
             opcode,
-            &["s_barrier", "buffer_wb", "buffer_inv", "buffer_gl", "global_wb", "global_inv", "s_dcache"],
+            &["s_barrier", "s_wait", "buffer_wb", "buffer_inv", "buffer_gl", "global_wb", "global_inv", "s_dcache"],
         ) =>
         {
             return Some(Effect::SYNC);
         }
-        _ if has(opcode, &["permute", "bpermute", "swizzle", "nop", "prefetch"]) => return None,
+        _ if has(opcode, &["permute", "bpermute", "swizzle"]) || starts(opcode, &["v_permlane"]) => {
+            return Some(Effect::EXCHANGE);
+        }
+        _ if has(opcode, &["nop", "prefetch"]) => return None,
         "global" | "buffer" | "tbuffer" | "cluster" | "tensor" => StateSpace::Global,
         "ds" => StateSpace::Shared,
         "scratch" => StateSpace::Local,
@@ -80,11 +83,27 @@ pub fn work(opcode: &str, flow: Flow, effect: Option<Effect>) -> Work {
     match () {
         _ if let Some(effect) = effect => effect.work(),
         _ if flow != Flow::Next || starts(opcode, &control) || has(opcode, &["saveexec"]) => Work::Control,
-        _ if starts(opcode, &["s_wait", "ds_"]) => Work::Sync,
         _ if starts(opcode, &["v_mfma", "v_smfmac", "v_wmma", "v_swmmac"]) => Work::Tensor,
         _ if starts(opcode, &["v_pk_", "v_dot", "v_cvt_pk"]) => Work::Packed,
         _ if starts(opcode, &["v_", "s_"]) => Work::Scalar,
-        _ if starts(opcode, &["image_", "global_", "flat_", "exp"]) => Work::OtherMemory,
+        _ if starts(opcode, &["image_", "global_", "flat_", "ds_", "exp"]) => Work::OtherMemory,
         _ => Work::Unknown,
+    }
+}
+
+/// What `instruction` uses of the hardware.
+pub fn feature(&Instruction { mnemonic, work, effect, .. }: &Instruction<'_>) -> Option<Feature> {
+    match work {
+        Work::Tensor => {
+            let unit = if starts(mnemonic, &["v_mfma", "v_smfmac"]) { MatrixUnit::Mfma } else { MatrixUnit::Wmma };
+            // The type follows the shape, with or without an underscore: `32x32x8f16`, `4x4x1_16b_f32`.
+            let shape = mnemonic.as_bytes().windows(3).rposition(|at| at[1] == b'x' && at[0].is_ascii_digit())?;
+            let after = mnemonic[shape + 2..].trim_start_matches(|letter: char| letter.is_ascii_digit());
+            Some(Feature::Matrix(unit, after.split('_').find_map(Element::named)?))
+        }
+        Work::Scalar => mnemonic.contains("_f64").then_some(Feature::Double),
+        _ => effect
+            .filter(|effect| effect.kind == OperationKind::Copy)
+            .map(|_| if mnemonic.starts_with("tensor_") { Feature::BulkCopy } else { Feature::AsyncCopy }),
     }
 }

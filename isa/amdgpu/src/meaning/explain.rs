@@ -89,8 +89,8 @@ pub fn explain(&Instruction { mnemonic: opcode, work, effect, .. }: &Instruction
         Some((OperationKind::Store, _, Some(to))) => format!("stores{size} to {to} memory"),
         Some((OperationKind::Atomic, _, Some(to))) => format!("updates{size} of {to} memory atomically"),
         Some((OperationKind::Copy, Some(from), Some(to))) => format!("copies{size} from {from} to {to} memory"),
-        Some(_) => verb.unwrap_or_else(|| "writes back or drops cached data".into()),
-        None => verb.unwrap_or_else(|| opcode.split('_').skip(1).collect::<Vec<_>>().join(" ")),
+        Some((OperationKind::Sync, ..)) => verb.unwrap_or_else(|| "writes back or drops cached data".into()),
+        _ => verb.unwrap_or_else(|| opcode.split('_').skip(1).collect::<Vec<_>>().join(" ")),
     };
     let element = |part: &str| {
         let kinds = [("bf", "bfloat"), ("b", "untyped"), ("u", "unsigned"), ("i", "signed"), ("f", "float")];
@@ -100,6 +100,10 @@ pub fn explain(&Instruction { mnemonic: opcode, work, effect, .. }: &Instruction
     };
     format!(
         "{unit}: {action}{}.",
-        opcode.split('_').filter(|_| effect.is_none()).filter_map(element).collect::<String>()
+        opcode
+            .split('_')
+            .filter(|_| effect.is_none_or(|effect| effect.from.is_none()))
+            .filter_map(element)
+            .collect::<String>()
     )
 }

@@ -5,6 +5,7 @@ mod effects;
 mod explain;
 mod registers;
 
+pub use effects::feature;
 pub use explain::explain;
 use fatlens_isa::{Access, Effect, Flow, RegisterUse, Work};
 pub use registers::{RETURN_ADDRESS, named_register};
@@ -39,12 +40,13 @@ impl Meaning {
     pub fn of(mnemonic: &str, shape: Shape) -> Self {
         let (flow, effect) = (effects::flow(mnemonic), effects::effect(mnemonic, shape.has_lds_flag));
         let mut implied = accesses::implied(mnemonic);
+        let access = effect.filter(|&effect| effect != Effect::EXCHANGE);
         Self {
             flow,
             work: effects::work(mnemonic, flow, effect),
             effect,
-            results: accesses::results(mnemonic, effect, shape.operands, shape.returns),
-            result_access: accesses::result_access(mnemonic, effect),
+            results: accesses::results(mnemonic, access, shape.operands, shape.returns),
+            result_access: accesses::result_access(mnemonic, access),
             implied: core::array::from_fn(|_| implied.next()),
         }
     }

@@ -7,6 +7,7 @@ use core::ops::Range;
 use fatlens_isa::{Code, Counts, Disassembler, Row};
 
 use super::MachineCode;
+use super::words::Word;
 use crate::line::Line;
 
 /// The tab counts as one.
@@ -42,18 +43,24 @@ impl Disassembler for MachineCode {
             if wanted.contains(&counts.total) {
                 address.clear();
                 bytes.clear();
-                text.clear();
                 write_address(word.address, &mut address);
                 write_bytes(word.bytes, &mut bytes);
-                match &word.decoded {
-                    Some(decoded) if self.label(word).is_none() => decoded.write_to(&mut text),
-                    _ => self.spell_word(word, &mut |_, piece| text.push_str(piece)),
-                }
+                self.set_text(word, &mut text);
                 visit(Row { address: address.as_str(), bytes: bytes.as_str(), text: &text });
             }
             counts.count(word.decoded.is_some());
         }
         counts
+    }
+}
+
+impl MachineCode {
+    pub(super) fn set_text(&self, word: &Word<'_>, text: &mut String) {
+        text.clear();
+        match &word.decoded {
+            Some(decoded) if self.label(word).is_none() => decoded.write_to(text),
+            _ => self.spell_word(word, &mut |_, piece| text.push_str(piece)),
+        }
     }
 }
 
@@ -65,7 +72,7 @@ pub(super) fn write_encoding(address: u64, bytes: &[u8], line: &mut Line) {
 
 /// In twelve digits or more.
 #[inline]
-fn write_address(address: u64, line: &mut Line) {
+pub(super) fn write_address(address: u64, line: &mut Line) {
     let high = (address >> 32) as u32;
     line.capital_hex(high, (8 - high.leading_zeros() as usize / 4).max(4)).capital_hex(address as u32, 8);
 }

@@ -1,24 +1,34 @@
 //! Machine code as an instruction set.
 
 mod addresses;
+mod code_object;
 mod listing;
 mod processor;
+mod references;
+mod skim;
+mod stack;
 mod words;
 
+use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use fatlens_isa::{Access, Code, Flow, Instruction, InstructionSet, Item, Part, Register, RegisterUse, Skimmed, Value};
+use fatlens_isa::{
+    Access, Code, Convention, Counts, Feature, Flow, Instruction, InstructionSet, Item, Part, Reference, Register,
+    RegisterUse, Skimmed, Value,
+};
 
 use self::addresses::Addresses;
-use self::listing::{write_bytes, write_encoding};
+pub use self::code_object::CodeObject;
+use self::listing::{write_address, write_bytes, write_encoding};
 pub use self::processor::Processor;
+use self::skim::Plain;
+pub use self::stack::Stack;
 use self::words::{Word, Words};
 use crate::line::Line;
 use crate::meaning::{self, Meaning, RETURN_ADDRESS, Shape, named_register};
-use crate::{Decoded, Operand, Piece, RegisterFile};
+use crate::{Operand, Piece, RegisterFile};
 
 /// Working out a meaning takes ten times as long as decoding, and a function uses a few hundred mnemonics.
 const MEANINGS_KEPT: usize = 512;
@@ -28,10 +38,7 @@ const RETURNING: [&str; 4] = ["glc", "sc0", "th:TH_ATOMIC_RETURN", "th:TH_ATOMIC
 /// The machine code of one code object.
 pub struct MachineCode {
     usual: Arc<Processor>,
-    /// The functions of the other wave size.
-    others: Vec<(Range<u64>, Arc<Processor>)>,
-    /// In the order of their addresses.
-    labels: Vec<(u64, String)>,
+    object: CodeObject,
 }
 
 struct Meanings<'a>(Vec<Option<(&'a str, Shape, Meaning)>>);
@@ -47,30 +54,19 @@ impl<'a> Meanings<'a> {
 }
 
 impl MachineCode {
-    /// `others` are in the order of their addresses. `labels` are the symbols that branches are printed with.
-    pub fn new(
-        usual: Arc<Processor>,
-        others: Vec<(Range<u64>, Arc<Processor>)>,
-        mut labels: Vec<(u64, String)>,
-    ) -> Self {
-        labels.sort();
-        labels.dedup_by_key(|(address, _)| *address);
-        Self { usual, others, labels }
-    }
-
-    fn decoder_at(&self, address: u64) -> &Processor {
-        let next = self.others.get(self.others.partition_point(|(range, _)| range.end <= address));
-        next.filter(|(range, _)| range.contains(&address)).map_or(&self.usual, |(_, decoder)| decoder)
+    /// `usual` reads all but the functions of the other wave size.
+    pub fn new(usual: Arc<Processor>, mut object: CodeObject) -> Self {
+        object.sort();
+        Self { usual, object }
     }
 
     fn words<'a>(&'a self, function: Code<'a>) -> Words<'a> {
-        Words::new(self.decoder_at(function.address), function)
+        Words::new(self.object.other(function.address).unwrap_or(&self.usual), function)
     }
 
     /// The symbol that a branch leads to.
     fn label(&self, word: &Word<'_>) -> Option<&str> {
-        let target = word.branch_target().filter(|_| !self.labels.is_empty())?;
-        Some(&self.labels[self.labels.binary_search_by_key(&target, |(address, _)| *address).ok()?].1)
+        self.object.label(word.branch_target()?)
     }
 
     fn spell_word(&self, word: &Word<'_>, write: &mut dyn FnMut(Part, &str)) {
@@ -122,6 +118,7 @@ impl InstructionSet for MachineCode {
     fn open(&self, function: Code<'_>, visit: &mut dyn FnMut(Item<'_>)) {
         let (mut meanings, mut addresses) = (Meanings(alloc::vec![None; MEANINGS_KEPT]), Addresses::default());
         let (mut words, mut operands, mut implied) = (self.words(function), Vec::new(), Vec::new());
+        let mut stack = self.object.stack(function.address);
         while let Some(word) = words.advance() {
             let Some(decoded) = &word.decoded else {
                 addresses.forget();
@@ -170,24 +167,36 @@ impl InstructionSet for MachineCode {
                 }
                 (flow, _) => flow,
             };
+            stack = stack.and_then(|stack| stack.after(&instruction));
+            if let Some(effect) = stack.and_then(|stack| stack.effect(&instruction)) {
+                (instruction.effect, instruction.work) = (Some(effect), effect.work());
+            }
             let target = branch.or(computed);
             visit(Item::Instruction(&Instruction { targets: target.as_slice(), ..instruction }));
         }
     }
 
-    fn skim(&self, function: Code<'_>) -> Skimmed {
-        let (mut words, mut found, mut reads_counter) = (self.words(function), Skimmed::default(), false);
+    fn skim(&self, functions: &[Code<'_>]) -> Vec<Skimmed> {
+        let mut plain = Plain::new();
+        functions.iter().map(|&function| self.skim_one(function, &mut plain)).collect()
+    }
+
+    fn texts(&self, function: Code<'_>, visit: &mut dyn FnMut(u64, &[u8])) -> Counts {
+        let (mut words, mut counts, mut text) = (self.words(function), Counts::default(), String::new());
         while let Some(word) = words.advance() {
-            found.addresses.push(word.address);
-            match word.decoded.as_ref().map(Decoded::mnemonic) {
-                None => found.unknown += 1,
-                Some("s_getpc_b64" | "s_get_pc_i64") => reads_counter = true,
-                // It may be a far jump, whose target has to be worked out.
-                Some("s_setpc_b64" | "s_set_pc_i64") if reads_counter => return Skimmed::by_opening(self, function),
-                Some(name) => found.jump_targets.extend(word.branch_target().filter(|_| name.contains("branch"))),
-            }
+            self.set_text(word, &mut text);
+            visit(word.address, text.as_bytes());
+            counts.count(word.decoded.is_some());
         }
-        found
+        counts
+    }
+
+    fn references(&self, function: Code<'_>, visit: &mut dyn FnMut(Reference<'_>)) {
+        self.find_references(function, visit);
+    }
+
+    fn feature(&self, instruction: &Instruction<'_>) -> Option<Feature> {
+        meaning::feature(instruction)
     }
 
     fn spell(&self, &Instruction { address, bytes, .. }: &Instruction<'_>, write: &mut dyn FnMut(Part, &str)) {
@@ -198,6 +207,28 @@ impl InstructionSet for MachineCode {
 
     fn explain(&self, instruction: &Instruction<'_>) -> String {
         meaning::explain(instruction)
+    }
+
+    fn register_name(&self, Register { file, first, count }: Register) -> String {
+        let letter = match file {
+            fatlens_isa::RegisterFile::Uniform => 's',
+            fatlens_isa::RegisterFile::Accumulator => 'a',
+            _ => 'v',
+        };
+        if count == 1 { format!("{letter}{first}") } else { format!("{letter}[{first}:{}]", first + count - 1) }
+    }
+
+    /// LLVM's.
+    fn convention(&self) -> Convention {
+        use fatlens_isa::RegisterFile::{General, Uniform};
+        const OVERWRITTEN: &[Register] = &[Register::new(General, 0, 40), Register::new(Uniform, 4, 26)];
+        Convention { overwritten: OVERWRITTEN, ..Convention::default() }
+    }
+
+    fn address(&self, address: u64) -> Option<String> {
+        let mut line = Line::new();
+        write_address(address, &mut line);
+        Some(line.as_str().into())
     }
 
     fn encoding(&self, instruction: &Instruction<'_>) -> String {

@@ -25,6 +25,18 @@ impl<'a> Words<'a> {
         Self { processor, latest: Word { address, bytes: &[], decoded: None }, rest: bytes }
     }
 
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
+
+    /// Passes an instruction whose size is known, and gives its address.
+    #[inline]
+    pub fn skip(&mut self, size: usize) -> u64 {
+        self.latest.address = self.latest.end();
+        (self.latest.bytes, self.rest) = self.rest.split_at(size);
+        self.latest.address
+    }
+
     #[inline]
     pub fn advance(&mut self) -> Option<&Word<'a>> {
         let Self { processor, latest, rest } = self;
@@ -40,7 +52,7 @@ impl<'a> Words<'a> {
 }
 
 impl Word<'_> {
-    fn end(&self) -> u64 {
+    pub fn end(&self) -> u64 {
         self.address.wrapping_add(self.bytes.len() as u64)
     }
 

@@ -51,6 +51,7 @@ pub fn effect(opcode: &Opcode, modifiers: &Modifiers<'_>, written: &[Written], b
         Kind::Copy(from, to) => copy(from, to),
         Kind::Combine(from, to) => Effect { kind: OperationKind::Atomic, ..copy(from, to) },
         Kind::Sync => Effect::SYNC,
+        Kind::Warp => Effect::EXCHANGE,
         _ => return None,
     })
 }
@@ -62,7 +63,6 @@ pub fn work(kind: Kind, modifiers: &Modifiers<'_>, effect: Option<Effect>) -> Wo
         Kind::Math => Work::Scalar,
         Kind::Packed => Work::Packed,
         Kind::Tensor => Work::Tensor,
-        Kind::Warp => Work::Sync,
         Kind::Control(_) => Work::Control,
         _ => Work::OtherMemory,
     }

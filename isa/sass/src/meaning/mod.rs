@@ -2,6 +2,7 @@
 
 mod effects;
 mod explain;
+mod features;
 mod list;
 mod modifiers;
 mod opcodes;
@@ -10,15 +11,29 @@ mod spell;
 mod syntax;
 mod tokens;
 
-use fatlens_isa::{Access, Effect, Flow, Guard, Operand, Register, RegisterFile, RegisterUse, Work};
+use fatlens_isa::{Access, Convention, Effect, Flow, Guard, Operand, Register, RegisterFile, RegisterUse, Work};
 
 pub use self::explain::explain;
+pub use self::features::feature;
 use self::modifiers::Modifiers;
 use self::opcodes::Kind;
 use self::registers::{Implied, Uses};
 pub use self::spell::spell;
 use self::syntax::{Operands, modelled};
 use crate::Decoded;
+
+/// As `nvdisasm -plr` marks it.
+pub const CONVENTION: Convention = Convention {
+    stack_pointer: Some(Register::new(RegisterFile::General, 1, 1)),
+    overwritten: &[
+        Register::new(RegisterFile::General, 0, 1),
+        Register::new(RegisterFile::General, 3, 13),
+        Register::new(RegisterFile::Uniform, 4, 32),
+        Register::new(RegisterFile::Predicate, 0, 7),
+    ],
+    read: &[Register::new(RegisterFile::General, 0, 1)],
+    is_reserved: true,
+};
 
 /// The meaning of the instruction that was read last. It allocates nothing.
 pub struct Meaning {
@@ -69,7 +84,9 @@ impl Meaning {
         self.effect = effects::effect(opcode, &modifiers, written, bytes);
         self.work = effects::work(opcode.kind, &modifiers, self.effect);
         // ptxas pads with loads such as `@!PT LDS RZ, [RZ]`, which never run.
-        self.effect.take_if(|_| self.guard.is_some_and(|guard| guard.predicate.register().is_none()));
+        if self.guard.is_some_and(|guard| guard.predicate.register().is_none()) {
+            (self.work, self.effect) = (Work::Control, None);
+        }
     }
 
     pub fn guard(&self) -> Option<Guard> {

@@ -17,6 +17,10 @@ pub struct Section {
     pub subroutines: Vec<Subroutine>,
     pub relocations: Vec<Relocation>,
     pub indirect_branches: Vec<IndirectBranch>,
+    /// The instructions that spill or refill a register.
+    pub spills: Vec<u32>,
+    /// All that an attribute points out, for the driver or a debugger.
+    pub marked: Vec<u32>,
 }
 
 pub struct Parameter {
@@ -65,11 +69,13 @@ pub struct Constant {
 impl Cubin {
     pub(super) fn sort(&mut self) {
         self.constants.sort_by_key(|constant| (constant.bank, constant.bytes.start));
-        for Section { parameters, subroutines, relocations, indirect_branches } in &mut self.sections {
+        for Section { parameters, subroutines, relocations, indirect_branches, spills, marked } in &mut self.sections {
             parameters.sort_by_key(|parameter| parameter.bytes.start);
             subroutines.sort_by_key(|subroutine| subroutine.offset);
             relocations.sort_by_key(|relocation| relocation.offset);
             indirect_branches.sort_by_key(|branch| branch.offset);
+            spills.sort_unstable();
+            marked.sort_unstable();
         }
     }
 
@@ -91,6 +97,10 @@ impl Section {
 
     pub(super) fn relocation(&self, offset: u32) -> Option<&Relocation> {
         at(&self.relocations, offset, |relocation| relocation.offset)
+    }
+
+    pub(super) fn is_spill(&self, offset: u32) -> bool {
+        self.spills.binary_search(&offset).is_ok()
     }
 
     pub(super) fn indirect_targets(&self, offset: u32) -> &[u32] {

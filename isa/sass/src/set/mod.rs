@@ -12,8 +12,8 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use fatlens_isa::{
-    Access, Code, Flow, Instruction, InstructionSet, Item, Operand, Part, Register, RegisterFile, RegisterUse, Remark,
-    Skimmed, Value,
+    Access, Code, Convention, Counts, Feature, Flow, Instruction, InstructionSet, Item, Operand, Part, Reference,
+    Register, RegisterFile, RegisterUse, Remark, Skimmed, Value,
 };
 
 use self::cubin::{Cubin, Relocation, Section};
@@ -83,14 +83,14 @@ impl MachineCode {
         Self { decoder, target, cubin, bare: Section::default() }
     }
 
-    /// The address to give the code of the section with this index. All sections start at 0, so their indexes stand in
-    /// the high half, which is never printed.
+    /// The address to give the code of the section with this index. All sections start at 0, so their numbers from 1 stand
+    /// in the high half, which is never printed.
     pub fn address_of(section: usize) -> u64 {
-        (section as u64) << 32
+        (section as u64 + 1) << 32
     }
 
     fn section(&self, address: u64) -> &Section {
-        self.cubin.sections.get((address >> 32) as usize).unwrap_or(&self.bare)
+        self.cubin.sections.get(((address >> 32) as usize).wrapping_sub(1)).unwrap_or(&self.bare)
     }
 
     #[inline(always)]
@@ -148,6 +148,21 @@ impl MachineCode {
         }
         flow
     }
+
+    fn skim_one(&self, function: Code<'_>) -> Skimmed {
+        let (section, mut found) = (self.section(function.address), Skimmed::default());
+        for line in self.lines(function) {
+            found.addresses.push(line.address);
+            found.jump_targets.extend(section.subroutine(line.offset()).map(|_| line.address));
+            let (flow, before) = (line.decoded.as_ref().map_or(Flow::Unknown, meaning::flow), found.jump_targets.len());
+            found.unknown += u64::from(flow == Flow::Unknown);
+            if flow != Flow::Next && !self.route(&line, flow, &mut found.jump_targets).ends_block() {
+                found.jump_targets.truncate(before);
+            }
+            found.jump_targets.extend(line.mention(flow));
+        }
+        found
+    }
 }
 
 impl InstructionSet for MachineCode {
@@ -189,19 +204,29 @@ impl InstructionSet for MachineCode {
         }
     }
 
-    fn skim(&self, function: Code<'_>) -> Skimmed {
-        let (section, mut found) = (self.section(function.address), Skimmed::default());
+    fn skim(&self, functions: &[Code<'_>]) -> Vec<Skimmed> {
+        functions.iter().map(|&function| self.skim_one(function)).collect()
+    }
+
+    fn texts(&self, function: Code<'_>, visit: &mut dyn FnMut(u64, &[u8])) -> Counts {
+        let (mut counts, mut text) = (Counts::default(), Vec::new());
         for line in self.lines(function) {
-            found.addresses.push(line.address);
-            found.jump_targets.extend(section.subroutine(line.offset()).map(|_| line.address));
-            let (flow, before) = (line.decoded.as_ref().map_or(Flow::Unknown, meaning::flow), found.jump_targets.len());
-            found.unknown += u64::from(flow == Flow::Unknown);
-            if flow != Flow::Next && !self.route(&line, flow, &mut found.jump_targets).ends_block() {
-                found.jump_targets.truncate(before);
-            }
-            found.jump_targets.extend(line.mention(flow));
+            text.clear();
+            self.write(&line, &mut text);
+            visit(line.address, &text);
+            counts.count(line.decoded.is_some());
         }
-        found
+        counts
+    }
+
+    fn references(&self, function: Code<'_>, visit: &mut dyn FnMut(Reference<'_>)) {
+        self.find_references(function, visit);
+    }
+
+    fn feature(&self, instruction: &Instruction<'_>) -> Option<Feature> {
+        let &Instruction { address, bytes, mnemonic, .. } = instruction;
+        let is_spill = self.section(address).is_spill(address as u32);
+        is_spill.then_some(Feature::Spill).or_else(|| meaning::feature(mnemonic, || self.line(address, bytes).decoded))
     }
 
     fn spell(&self, instruction: &Instruction<'_>, write: &mut dyn FnMut(Part, &str)) {
@@ -214,18 +239,16 @@ impl InstructionSet for MachineCode {
     fn remarks(&self, instruction: &Instruction<'_>, write: &mut dyn FnMut(Remark, &str)) {
         let (line, mut text) = (self.line(instruction.address, instruction.bytes), Vec::new());
         let Some(word) = line.word else { return };
-        self.write(&line, &mut text);
-        let read = ConstantRead::find(&text);
+        let (section, read) = (self.section(line.address), line.decoded.as_ref().and_then(ConstantRead::of));
         let mut flush = |remark, text: &mut Vec<u8>| {
             if !text.is_empty() {
                 write(remark, utf8(text));
                 text.clear();
             }
         };
-        text.clear();
         write_with(&mut text, |text| schedule::push(word.schedule(), text));
         flush(Remark::Schedule, &mut text);
-        self.names(self.section(line.address), line.offset(), read, |name| {
+        self.names(section, line.offset(), read, |name| {
             if instruction.targets.is_empty() || !matches!(name, Name::Relocated(Relocation { section: Some(_), .. })) {
                 text.extend_from_slice(b"; ");
                 flush(Remark::Punctuation, &mut text);
@@ -233,6 +256,10 @@ impl InstructionSet for MachineCode {
                 flush(name.remark(), &mut text);
             }
         });
+        if section.is_spill(line.offset()) {
+            write(Remark::Punctuation, "; ");
+            write(Remark::Spill, if instruction.mnemonic.starts_with("LD") { "refill" } else { "spill" });
+        }
     }
 
     fn label(&self, address: u64) -> Option<&str> {
@@ -248,6 +275,31 @@ impl InstructionSet for MachineCode {
         let work = line.decoded.as_ref().map_or_else(|| "A word that fatlens does not know".into(), meaning::explain);
         let Some(word) = line.word else { return work };
         alloc::format!("{}. {}", work.trim_end_matches('.'), schedule::explain(word.schedule()))
+    }
+
+    fn register_name(&self, Register { file, first, count }: Register) -> String {
+        let letters = match file {
+            RegisterFile::Uniform => "UR",
+            RegisterFile::Predicate => "P",
+            RegisterFile::UniformPredicate => "UP",
+            _ => "R",
+        };
+        let last = (count > 1).then(|| alloc::format!("–{letters}{}", first + count - 1));
+        alloc::format!("{letters}{first}{}", last.unwrap_or_default())
+    }
+
+    fn is_marked(&self, address: u64) -> bool {
+        self.section(address).marked.binary_search(&(address as u32)).is_ok()
+    }
+
+    fn convention(&self) -> Convention {
+        meaning::CONVENTION
+    }
+
+    fn address(&self, address: u64) -> Option<String> {
+        let mut text = Vec::new();
+        write_address(address as u32, &mut text);
+        String::from_utf8(text).ok()
     }
 
     fn encoding(&self, instruction: &Instruction<'_>) -> String {

@@ -2,10 +2,15 @@
 
 use alloc::vec::Vec;
 
-use fatlens_isa::Remark;
+use fatlens_isa::{Code, Reference, Remark};
 
 use super::cubin::{Half, Relocation, Section};
 use super::{MachineCode, launch};
+use crate::{Decoded, Word};
+
+/// Of an operand in constant memory.
+const CONSTANT_BANK: (u8, u8) = (54, 5);
+const CONSTANT_OFFSET: u128 = 0x1_ffff << 37;
 
 /// What an operand `c[BANK][OFFSET]` reads.
 #[derive(Clone, Copy)]
@@ -39,6 +44,12 @@ fn bracketed(text: &[u8]) -> Option<(u32, &[u8])> {
 }
 
 impl ConstantRead {
+    pub fn of(decoded: &Decoded<'_>) -> Option<Self> {
+        let mut text = decoded.form.reads_constant.then(Vec::new)?;
+        decoded.write(&mut text);
+        Self::find(&text)
+    }
+
     /// From an instruction's text, which is quicker than from its meaning. `None` if a register is added to the offset.
     #[inline]
     pub fn find(text: &[u8]) -> Option<Self> {
@@ -73,6 +84,26 @@ impl MachineCode {
         while let Some((name, next)) = (offset < end).then(|| self.name(section, bank, offset)).flatten() {
             visit(name);
             offset = next;
+        }
+    }
+
+    pub(super) fn find_references(&self, function: Code<'_>, visit: &mut dyn FnMut(Reference<'_>)) {
+        let (section, constants) = (self.section(function.address), &self.cubin.constants);
+        let banks = constants.iter().fold(0u32, |banks, constant| banks | 1 << (constant.bank % 32));
+        for (index, bytes) in function.bytes.as_chunks().0.iter().enumerate() {
+            let address = function.address.wrapping_add((index * Word::SIZE) as u64);
+            let may_read = banks >> Word::from_bytes(*bytes).field(CONSTANT_BANK.0, CONSTANT_BANK.1) & 1 == 1;
+            let read = may_read.then(|| ConstantRead::of(&self.line(address, bytes).decoded?)).flatten();
+            self.names(section, address as u32, read, |name| {
+                let (mask, symbol, offset) = match name {
+                    Name::Variable(symbol, offset) => (CONSTANT_OFFSET, symbol, offset.into()),
+                    Name::AddressOf(symbol, half) => (CONSTANT_OFFSET, symbol, half.is_some().into()),
+                    // Until it is filled in, the word holds nothing of the place.
+                    Name::Relocated(relocation) => (0, &*relocation.symbol, relocation.addend),
+                    Name::Parameter(..) | Name::Launch(..) => return,
+                };
+                visit(Reference { address, mask, symbol, offset });
+            });
         }
     }
 

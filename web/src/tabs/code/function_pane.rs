@@ -7,6 +7,7 @@ use fatlens_core::frontend::{BlockId, FunctionId, Language, MixRow, Operations};
 use yew::prelude::*;
 
 use super::operations::OperationsTable;
+use super::pressure::PressureSection;
 use super::reader::Reader;
 use super::{copies, extension};
 use crate::engine::use_answer;
@@ -19,10 +20,11 @@ pub struct Props {
     pub function: FunctionId,
     /// The block with the cursor.
     pub block: Option<BlockId>,
+    pub line: Option<usize>,
 }
 
 #[component]
-pub fn FunctionPane(&Props { ref reader, language, function, block }: &Props) -> Html {
+pub fn FunctionPane(&Props { ref reader, language, function, block, line }: &Props) -> Html {
     let module = &reader.module;
     let answer = use_answer(Function { module: module.clone(), function }).and_then(|one| one.answer.clone().ok());
     let Some(Some(detail)) = answer.as_deref() else { return Html::default() };
@@ -31,7 +33,7 @@ pub fn FunctionPane(&Props { ref reader, language, function, block }: &Props) ->
     html! {
         <section id="function" aria-label="The current function">
             <header><h2 title={entry.demangled.clone()}>{ &entry.short_name }</h2></header>
-            { copies::switch(module, &detail.copies) }
+            { copies::switch(reader, &detail.copies) }
             <p class="actions">
                 <button onclick={reader.on(move |reader, _| reader.jump(first_line))}>{ format!("Line {first_line}") }</button>
                 <button onclick={reader.on(move |reader, _| reader.copy(Some(function)))}>{ "Copy function" }</button>
@@ -39,6 +41,7 @@ pub fn FunctionPane(&Props { ref reader, language, function, block }: &Props) ->
                     export={Export::Text(Text { module: module.clone(), function: Some(function) })}
                     suffix={format!("{module}.line-{first_line}.{}", extension(language))} />
             </p>
+            <PressureSection reader={reader.clone()} {function} {line} />
             <h3>{ format!("{} by colour", counted(total as u64, "instruction")) }</h3>
             <div class="mix">{ for detail.mix.iter().map(|row| mix_row(row, total)) }</div>
             <p class="caveat muted">{ Operations::CAVEAT }</p>

@@ -1,9 +1,11 @@
 //! One row of the text: its gutter and its coloured segments.
 
+use fatlens_core::frontend::query::viewer::Pointed;
 use fatlens_core::frontend::words::counted;
-use fatlens_core::frontend::{ArrowPiece, Fold, Link, Mark, Row, Segment, SourcePosition, SyntaxKind};
+use fatlens_core::frontend::{ArrowPiece, Fold, Gauge, Link, Mark, Row, Segment, SourcePosition, SyntaxKind};
 use yew::prelude::*;
 
+use super::pressure;
 use super::reader::{Pick, Reader};
 
 #[derive(Properties, PartialEq)]
@@ -17,7 +19,7 @@ pub struct Props {
 /// A component, so that scrolling leaves the rows that stay on screen alone.
 #[component]
 pub fn Line(props: &Props) -> Html {
-    let Props { reader, row, .. } = props;
+    let (Props { reader, row, .. }, line) = (props, props.row.line);
     let is_bare = |segment: &Segment| {
         segment.kind == SyntaxKind::Plain && segment.mark.is_none() && segment.link.is_none() && segment.help.is_none()
     };
@@ -33,10 +35,12 @@ pub fn Line(props: &Props) -> Html {
                 }
                 <span class="line-number">{ row.line }</span>
                 <span class="encoding" title={row.encoding.clone()}>{ row.encoding.clone() }</span>
+                { gauge(row.gauge) }
                 <span class="arrows" aria-hidden="true">{ for row.arrows.iter().map(arrow) }</span>
                 { row.fold.map(|fold| fold_button(reader, row.line, fold)) }
             </span>
-            <code role="gridcell" class={classes!(row.is_lit.then_some("lit"), (row.loop_depth > 0).then_some("in-loop"))}>
+            <code role="gridcell" class={classes!(row.is_lit.then_some("lit"), (row.loop_depth > 0).then_some("in-loop"))}
+                onmouseenter={props.has_sources.then(|| reader.on(move |reader, _| reader.hover(Some(Pointed::Line(line)))))}>
                 { for runs }
                 if row.starts_loop {
                     <span class="line-note loop" data-text={format!("↻ loop, depth {}", row.loop_depth)} />
@@ -72,6 +76,15 @@ fn paint(&Props { ref reader, index, ref row, .. }: &Props, segment: &Segment) -
     }
 }
 
+fn gauge(gauge: Option<Gauge>) -> Html {
+    let Some(Gauge { live, peak }) = gauge else { return html! { <span class="gauge" /> } };
+    let count = live.per_thread();
+    html! {
+        <span class={classes!("gauge", (count == peak).then_some("peak"))} title={pressure::in_words(live)}
+            style={format!("--share:{}%", 100 * u32::from(count) / u32::from(peak.max(1)))}>{ count }</span>
+    }
+}
+
 fn arrow(piece: &ArrowPiece) -> Html {
     let class = classes!(
         piece.goes_up.then_some("up"),
@@ -94,7 +107,7 @@ fn source(reader: &Reader, row: &Row) -> Html {
     let (Some(position), Some(pick)) = (&row.source, source_pick(row)) else {
         return html! { <span class="source-line" /> };
     };
-    let chain: Vec<String> = [position].into_iter().chain(&position.inlined_at).map(SourcePosition::label).collect();
+    let chain: Vec<String> = position.chain().map(SourcePosition::label).collect();
     let class = classes!(
         "source-line",
         "link",

@@ -1,13 +1,16 @@
 //! The Code tab: the file's modules, beside a viewer for one of them.
 
+mod beside;
 mod copies;
 mod disassembly;
 mod function_pane;
+mod graph;
 mod keys;
 mod line;
 mod operations;
 mod outline;
 mod pick_pane;
+mod pressure;
 mod reader;
 mod toolbar;
 mod viewer;
@@ -67,15 +70,6 @@ pub fn CodeTab() -> Html {
                 <Viewer key={module.object.to_string()} module={module.clone()} {offset} />
             </div>
         </>
-    }
-}
-
-fn title(language: Language) -> &'static str {
-    match language {
-        Language::Text(Dialect::Ptx) => "PTX",
-        Language::Text(Dialect::Amdgpu) => "AMDGPU assembly",
-        Language::AmdgpuMachineCode => "AMDGPU machine code",
-        Language::Sass => "SASS",
     }
 }
 

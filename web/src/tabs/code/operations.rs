@@ -1,14 +1,15 @@
-//! A function's memory moves, atomics and synchronisations, filtered by kind and block.
+//! A function's memory moves, atomics, synchronisations and exchanges, filtered by kind, space and block.
 
+use fatlens_core::frontend::query::export::Export;
 use fatlens_core::frontend::query::viewer::{Function, OperationsOf};
 use fatlens_core::frontend::words::grouped;
-use fatlens_core::frontend::{BlockId, FunctionId, Operation, OperationFilter, OperationKind};
+use fatlens_core::frontend::{BlockId, FunctionId, KindTotal, Operation, OperationFilter, OperationKind, StateSpace};
 use strum::VariantNames;
-use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::reader::Reader;
 use crate::engine::use_answer;
+use crate::widgets::{ExportButton, Menu};
 
 /// More at once would hold up the page.
 const ROWS_AT_ONCE: usize = 50;
@@ -24,27 +25,27 @@ pub struct Props {
 #[component]
 pub fn OperationsTable(&Props { ref reader, function, block }: &Props) -> Html {
     let (kind, is_one_block) = (use_state_eq(|| None::<OperationKind>), use_state_eq(|| false));
-    let limit = use_state_eq(|| ROWS_AT_ONCE);
+    let (space, limit) = (use_state_eq(|| None::<StateSpace>), use_state_eq(|| ROWS_AT_ONCE));
     let filter = OperationFilter {
         kinds: kind.iter().copied().collect(),
+        spaces: space.iter().copied().collect(),
         blocks: block.filter(|_| *is_one_block).into_iter().collect(),
         offset: 0,
-        limit: Some(*limit),
+        limit: None,
     };
-    let answered = use_answer(OperationsOf { function: Function { module: reader.module.clone(), function }, filter });
+    let all = OperationsOf { function: Function { module: reader.module.clone(), function }, filter: filter.clone() };
+    let answered =
+        use_answer(OperationsOf { filter: OperationFilter { limit: Some(*limit), ..filter }, ..all.clone() });
     let Some(operations) = answered.and_then(|answered| answered.answer.clone().ok()) else { return Html::default() };
     let (found, kept) = (grouped(operations.found as u64), grouped(operations.rows.len() as u64));
     let is_cut = operations.rows.len() < operations.found;
-    let on_kind = move |event: Event| kind.set(event.target_unchecked_into::<HtmlSelectElement>().value().parse().ok());
     let checked = *is_one_block;
     html! {
         <>
             <h3>{ "Operations" }</h3>
             <p class="actions operation-filters">
-                <select aria-label="Kind of operation" onchange={on_kind}>
-                    <option value="" selected=true>{ "All kinds" }</option>
-                    for name in OperationKind::VARIANTS { <option value={*name}>{ *name }</option> }
-                </select>
+                { menu("Kind of operation", "All kinds", kind) }
+                { menu("State space", "All spaces", space) }
                 <label title="The block of the selected line">
                     <input id="one-block" type="checkbox" {checked} disabled={block.is_none()}
                         onchange={move |_| is_one_block.set(!checked)} />
@@ -53,7 +54,9 @@ pub fn OperationsTable(&Props { ref reader, function, block }: &Props) -> Html {
                 <span id="operation-count" class="muted" role="status">
                     { if is_cut { format!("{found} found, {kept} kept") } else { format!("{found} found") } }
                 </span>
+                <ExportButton label="Export CSV" suffix={format!("{}.{function}.operations.csv", reader.module)} export={Export::Operations(all)} />
             </p>
+            <p id="operation-totals" class="muted">{ KindTotal::in_words(&operations.totals) }</p>
             <table id="operations" aria-label="Operations">
                 <thead>
                     <tr>
@@ -71,6 +74,16 @@ pub fn OperationsTable(&Props { ref reader, function, block }: &Props) -> Html {
             }
         </>
     }
+}
+
+fn menu<T>(label: &'static str, any: &'static str, state: UseStateHandle<Option<T>>) -> Html
+where
+    T: VariantNames + std::str::FromStr + ToString + 'static,
+{
+    let (options, chosen): (Vec<String>, _) =
+        (T::VARIANTS.iter().map(ToString::to_string).collect(), state.as_ref().map(T::to_string));
+    let on_choose = move |name: Option<String>| state.set(name.and_then(|name| name.parse().ok()));
+    html! { <Menu {label} {any} {options} {chosen} {on_choose} /> }
 }
 
 fn row(reader: &Reader, operation: &Operation) -> Html {

@@ -2,7 +2,7 @@
 
 use fatlens_core::frontend::query::viewer::{Function, InstructionsFrom, RegisterAt};
 use fatlens_core::frontend::words::counted;
-use fatlens_core::frontend::{FunctionId, RegisterRef, SourceLine, SourcePosition, TraceStep};
+use fatlens_core::frontend::{FunctionId, Highlight, RegisterRef, SourceLine, SourcePosition, TraceStep};
 use yew::prelude::*;
 
 use super::reader::{Pick, Reader};
@@ -15,6 +15,7 @@ pub fn pane(reader: &Reader, pick: &Pick) -> Html {
     match pick.clone() {
         Pick::Register { register, line } => html! { <RegisterPane {reader} {register} {line} /> },
         Pick::Source { function, position, lit } => html! { <SourcePane {reader} {function} {position} {lit} /> },
+        Pick::Beside { .. } => Html::default(),
     }
 }
 
@@ -66,10 +67,12 @@ struct SourceProps {
 
 #[component]
 fn SourcePane(&SourceProps { ref reader, function, ref position, lit }: &SourceProps) -> Html {
-    let answered =
-        use_answer(InstructionsFrom { function: Function { module: reader.module.clone(), function }, source: lit });
+    let answered = use_answer(InstructionsFrom {
+        function: Function { module: reader.module.clone(), function },
+        source: Highlight::Source(lit),
+    });
     let count = answered.and_then(|answered| answered.answer.clone().ok());
-    let chain = || [position].into_iter().chain(&position.inlined_at);
+    let chain = || position.chain();
     let shown = chain().find(|link| link.source_line() == lit).unwrap_or(position);
     let link = |(depth, link): (usize, &SourcePosition)| {
         let pick = Pick::Source { function, position: position.clone(), lit: link.source_line() };

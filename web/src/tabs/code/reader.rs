@@ -3,7 +3,8 @@
 use std::cell::{Ref, RefCell};
 use std::rc::{Rc, Weak};
 
-use fatlens_core::frontend::query::viewer::{Arrival, Destination, Go, Outline, Text};
+use fatlens_core::frontend::query::diff::Pair;
+use fatlens_core::frontend::query::viewer::{Arrival, Destination, Go, Outline, Pointed, Text};
 use fatlens_core::frontend::{
     Direction, FunctionId, Highlight, ObjectId, RegisterRef, SearchHit, SourceLine, SourcePosition, View,
 };
@@ -22,6 +23,13 @@ pub struct Reading {
     pub is_open: bool,
     pub view: View,
     pub shows_bytes: bool,
+    pub shows_gauges: bool,
+    pub shows_sources: bool,
+    pub shows_graph: bool,
+    /// What the pointer is on, while the sources are shown.
+    pub hovered: Option<Pointed>,
+    /// The kernel's code for two targets, below the text.
+    pub compared: Option<Pair>,
     /// The selected row.
     pub cursor: usize,
     /// As of the latest arrival, which may have opened folds.
@@ -32,6 +40,9 @@ pub struct Reading {
     /// The lines that jumps left, latest last.
     pub way_back: Vec<usize>,
 }
+
+/// One of the things that can be shown or not.
+pub type Switch = fn(&mut Reading) -> &mut bool;
 
 #[derive(Default, Clone, Copy)]
 pub struct Scroll {
@@ -60,6 +71,11 @@ pub enum Pick {
         function: FunctionId,
         position: SourcePosition,
         lit: SourceLine,
+    },
+    /// A line of the source or the PTX beside the code.
+    Beside {
+        function: FunctionId,
+        lit: Highlight,
     },
 }
 
@@ -92,7 +108,8 @@ impl PartialEq for Reader {
 #[hook]
 pub fn use_reader(module: &ObjectId) -> Reader {
     let workers = Rc::downgrade(&use_file().workers);
-    Reader { module: module.clone(), reading: use_mut_ref(Reading::default), workers, redraw: use_force_update() }
+    let reading = use_mut_ref(|| Reading { shows_gauges: true, ..Reading::default() });
+    Reader { module: module.clone(), reading, workers, redraw: use_force_update() }
 }
 
 impl Reader {
@@ -111,15 +128,35 @@ impl Reader {
     }
 
     pub fn select(&self, row: usize) {
-        self.change(|reading| reading.cursor = row);
+        self.change(|reading| {
+            reading.cursor = row;
+            if reading.pick.take_if(|pick| matches!(pick, Pick::Beside { .. })).is_some() {
+                reading.view.highlight = None;
+            }
+        });
     }
 
-    pub fn toggle_alignment(&self) {
-        self.change(|reading| reading.view.is_aligned ^= true);
+    pub fn is_on(&self, switch: Switch) -> bool {
+        *switch(&mut self.reading.borrow_mut())
     }
 
-    pub fn toggle_bytes(&self) {
-        self.change(|reading| reading.shows_bytes ^= true);
+    pub fn toggle(&self, switch: Switch) {
+        self.change(|reading| *switch(reading) ^= true);
+    }
+
+    pub fn hover(&self, pointed: Option<Pointed>) {
+        if self.reading().shows_sources && self.reading().hovered != pointed {
+            self.change(|reading| reading.hovered = pointed);
+        }
+    }
+
+    pub fn pick_beside(&self, function: FunctionId, lit: Highlight) {
+        self.pick(Some(Pick::Beside { function, lit }));
+        self.step_through_lit(Direction::Next);
+    }
+
+    pub fn compare(&self, pair: Option<Pair>) {
+        self.change(|reading| reading.compared = pair);
     }
 
     pub fn toggle_fold(&self, line: usize) {
@@ -135,6 +172,7 @@ impl Reader {
             reading.view.highlight = pick.as_ref().map(|pick| match *pick {
                 Pick::Register { register, .. } => Highlight::Register(register),
                 Pick::Source { lit, .. } => Highlight::Source(lit),
+                Pick::Beside { lit, .. } => lit,
             });
             reading.pick = pick;
         });
@@ -143,7 +181,7 @@ impl Reader {
     pub fn step_through_lit(&self, direction: Direction) {
         let function = match self.reading().pick {
             Some(Pick::Register { register, .. }) => register.function,
-            Some(Pick::Source { function, .. }) => function,
+            Some(Pick::Source { function, .. } | Pick::Beside { function, .. }) => function,
             None => return,
         };
         self.go(Destination::Lit { function, direction }, Move::Step);

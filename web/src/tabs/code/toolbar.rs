@@ -7,8 +7,8 @@ use fatlens_core::frontend::{Dialect, Direction, Language};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::reader::{Found, Reader};
-use super::{extension, title};
+use super::extension;
+use super::reader::{Found, Reader, Switch};
 use crate::browser;
 use crate::view_state::{Tab, ViewState};
 use crate::widgets::ExportButton;
@@ -23,7 +23,7 @@ pub fn about(reader: &Reader, module: &Module, line_count: Option<usize>) -> Htm
     html! {
         <div class="toolbar about">
             <strong class="kind" data-kind={kind}>
-                { format!("{} module {}", title(module.language), module.object) }
+                { format!("{} module {}", module.language.title(), module.object) }
             </strong>
             for fact in [&module.target, &module.source_name].into_iter().flatten() { <span>{ fact }</span> }
             <span class="muted">{ line_count.map(|count| counted(count as u64, "line")) }</span>
@@ -36,9 +36,17 @@ pub fn about(reader: &Reader, module: &Module, line_count: Option<usize>) -> Htm
     }
 }
 
-pub fn navigation(reader: &Reader, language: Language) -> Html {
-    let reading = reader.reading();
-    let found = match reading.found {
+pub fn navigation(reader: &Reader, language: Language, has_sources: bool) -> Html {
+    let switch = |id: &'static str, label: &'static str, title: &'static str, switch: Switch| {
+        html! {
+            <label {title}>
+                <input {id} type="checkbox" checked={reader.is_on(switch)} onchange={reader.on(move |reader, _| reader.toggle(switch))} />
+                { label }
+            </label>
+        }
+    };
+    let (found, way_back) = (reader.reading().found, reader.reading().way_back.last().copied());
+    let found = match found {
         Found::NotAsked => String::new(),
         Found::Nothing => "No match".into(),
         Found::Hit(hit) => format!("{} of {}", grouped(hit.ordinal as u64), counted(hit.total as u64, "line")),
@@ -59,8 +67,8 @@ pub fn navigation(reader: &Reader, language: Language) -> Html {
     });
     html! {
         <div class="toolbar" role="search">
-            <button id="back" disabled={reading.way_back.is_empty()}
-                title={reading.way_back.last().map(|line| format!("Back to line {line}"))}
+            <button id="back" disabled={way_back.is_none()}
+                title={way_back.map(|line| format!("Back to line {line}"))}
                 onclick={reader.on(|reader, _| { reader.back(); browser::focus("#lines"); })}>{ "← Back" }</button>
             <input id="filter" type="search" oninput={on_search} onkeydown={on_search_key} autocomplete="off"
                 spellcheck="false" aria-label="Search the text" placeholder="Search  /" />
@@ -69,17 +77,15 @@ pub fn navigation(reader: &Reader, language: Language) -> Html {
             <span class="spacer" />
             <input id="go-to-line" inputmode="numeric" onkeydown={on_line_key} autocomplete="off"
                 aria-label="Go to line" placeholder="Go to line" />
-            <label title="Columns and short names, or else the text as written">
-                <input id="aligned" type="checkbox" checked={reading.view.is_aligned}
-                    onchange={reader.on(|reader, _| reader.toggle_alignment())} />
-                { "Aligned" }
-            </label>
+            { switch("aligned", "Aligned", "Columns and short names, or else the text as written", |reading| &mut reading.view.is_aligned) }
             if !matches!(language, Language::Text(_)) {
-                <label title="The address and the bytes of each instruction">
-                    <input id="bytes" type="checkbox" checked={reading.shows_bytes} onchange={reader.on(|reader, _| reader.toggle_bytes())} />
-                    { "Bytes" }
-                </label>
+                { switch("bytes", "Bytes", "The address and the bytes of each instruction", |reading| &mut reading.shows_bytes) }
+                { switch("live", "Live", "How many registers are live at each instruction", |reading| &mut reading.shows_gauges) }
             }
+            if has_sources {
+                { switch("sources", "Source", "The source and the PTX beside the code", |reading| &mut reading.shows_sources) }
+            }
+            { switch("show-graph", "Graph", "The function's blocks as a picture", |reading| &mut reading.shows_graph) }
         </div>
     }
 }

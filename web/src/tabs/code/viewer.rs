@@ -1,20 +1,24 @@
 //! One module: its outline, its text in a virtual list, and the panes that explain it.
 
 use fatlens_core::frontend::query::viewer::Module;
-use fatlens_core::frontend::query::viewer::{Destination, Lines};
-use fatlens_core::frontend::{FunctionId, Row, SyntaxKind, View};
+use fatlens_core::frontend::query::viewer::{Destination, Lines, Pointed};
+use fatlens_core::frontend::{FunctionId, Language, Row, SyntaxKind, View};
 use yew::prelude::*;
 
+use super::beside::Beside;
 use super::function_pane::FunctionPane;
+use super::graph::GraphPane;
 use super::line::Line;
 use super::outline::OutlineList;
-use super::reader::use_reader;
-use super::{extension, keys, pick_pane, title, toolbar};
+use super::reader::{Pick, use_reader};
+use super::{extension, keys, pick_pane, toolbar};
 use crate::browser;
 use crate::engine::use_answer;
-use crate::widgets::{Message, VirtualList};
+use crate::widgets::{Message, SideBySide, VirtualList};
 
-const LINE_HEIGHT: u32 = 19;
+pub const LINE_HEIGHT: u32 = 19;
+/// A screen or so, which is asked for before the list has been laid out.
+const FIRST_ROWS: usize = 64;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -29,13 +33,23 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
     let opener = reader.clone();
     use_effect_with(*offset, move |offset| opener.open(Destination::Offset(offset.unwrap_or(0))));
 
+    let (needed, has_text) = (use_state_eq(|| 0..0), use_state_eq(|| false));
     let reading = reader.reading();
     let lines = |view: View, rows| Lines { module: module.object.clone(), view, rows };
-    let needed = use_state_eq(|| 0..0);
-    let answered = use_answer(lines(reading.view.clone(), (*needed).clone()));
+    // The text comes first. Its gauges and source lines, the rows around it and the panes beside it would keep both threads from it.
+    let (had_text, first) = (*has_text, reading.scroll.first_row);
+    let wanted = if had_text { (*needed).clone() } else { first..first + FIRST_ROWS * usize::from(reading.is_open) };
+    let hovered = reading.hovered.filter(|_| reading.shows_sources);
+    let highlight = if let Some(Pointed::Lit(lit)) = hovered { Some(lit) } else { reading.view.highlight };
+    let view = View {
+        highlight,
+        has_gauges: had_text && reading.shows_gauges,
+        skips_sources: !had_text,
+        ..reading.view.clone()
+    };
+    let answered = use_answer(lines(view, wanted));
     // Asked for apart, since it may be scrolled out of the excerpt.
-    let at_cursor =
-        use_answer(lines(reading.view.clone(), reading.cursor..reading.cursor + usize::from(reading.is_open)));
+    let at_cursor = use_answer(lines(reading.view.clone(), reading.cursor..reading.cursor + usize::from(had_text)));
     let current = at_cursor.and_then(|answered| answered.answer.as_ref().ok()?.rows.first().cloned());
     // Between two functions, the panes keep the one that the cursor left.
     let latest_function = use_mut_ref(FunctionId::default);
@@ -50,8 +64,13 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
         }
     });
 
-    // The text comes first. The panes beside it would keep both threads from it.
-    let has_text = answered.as_ref().is_some_and(|answered| !answered.question.rows.is_empty());
+    let has_sources = excerpt.as_ref().is_some_and(|excerpt| excerpt.has_source_lines);
+    let painted = has_text.setter();
+    use_effect_with(answered.as_ref().is_some_and(|answered| !answered.question.rows.is_empty()), move |&has_rows| {
+        if has_rows {
+            browser::after_paint(move || painted.set(true));
+        }
+    });
     let line_count = excerpt.as_ref().map(|excerpt| excerpt.line_count);
     let notes = excerpt.as_ref().map(|excerpt| excerpt.notes.clone()).unwrap_or_default();
     let text = match (excerpt, answered) {
@@ -69,7 +88,7 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
                 }
             };
             html! {
-                <VirtualList id="lines" label={title(module.language)} {rows} row_height={LINE_HEIGHT} {cells}
+                <VirtualList id="lines" label={module.language.title()} {rows} row_height={LINE_HEIGHT} {cells}
                     selected={Some(reading.cursor)} start_at={reading.scroll.first_row}
                     content={reading.scroll.serial.to_string()} on_need={move |rows| needed.set(rows)}
                     on_select={reader.on(|reader, row| reader.select(row))} />
@@ -83,26 +102,54 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
         },
     };
     let digits = line_count.unwrap_or(1).max(1).ilog10() + 1;
-    let block = current.as_ref().and_then(|row| row.block);
+    let (block, line) = (current.as_ref().and_then(|row| row.block), current.as_ref().map(|row| row.line));
+    let chosen = if let Some(Pick::Beside { lit, .. }) = reading.pick {
+        Pointed::Lit(lit)
+    } else {
+        Pointed::Line(line.unwrap_or(0))
+    };
+    let (shows_sources, shows_graph) = (reading.shows_sources && has_sources, reading.shows_graph && line.is_some());
+    let class = classes!(
+        "viewer",
+        extension(module.language),
+        reading.shows_bytes.then_some("shows-bytes"),
+        (reading.shows_gauges && !matches!(module.language, Language::Text(_))).then_some("shows-gauges"),
+        shows_sources.then_some("shows-sources"),
+    );
+    let (pick, compared) = (reading.pick.clone(), reading.compared.clone());
+    drop(reading);
     html! {
         <>
-            if has_text {
+            if had_text {
                 <OutlineList reader={reader.clone()} current={current.as_ref().and_then(|row| row.function)} />
             } else {
                 <nav class="outline" />
             }
-            <div class={classes!("viewer", extension(module.language), reading.shows_bytes.then_some("shows-bytes"))}
-                style={format!("--digits:{digits}")}>
+            <div {class} style={format!("--digits:{digits}")}>
                 { toolbar::about(&reader, module, line_count) }
-                { toolbar::navigation(&reader, module.language) }
+                { toolbar::navigation(&reader, module.language, has_sources) }
                 for note in notes { <p class="banner">{ note }</p> }
-                <div class="lines" onkeydown={keys::handler(&reader, current.clone())}>{ text }</div>
+                <div class="texts">
+                    if shows_sources {
+                        <Beside reader={reader.clone()} {function} {chosen} {hovered} />
+                    }
+                    <div class="lines" onkeydown={keys::handler(&reader, current.clone())}
+                        onmouseleave={reader.on(|reader, _| reader.hover(None))}>{ text }</div>
+                    if shows_graph {
+                        <GraphPane reader={reader.clone()} {function} {block} />
+                    }
+                </div>
+                if let Some(pair) = compared {
+                    <SideBySide {pair}>
+                        <button class="quiet" aria-label="Close the comparison" onclick={reader.on(|reader, _| reader.compare(None))}>{ "✕" }</button>
+                    </SideBySide>
+                }
                 <p class="cursor-status" role="status">{ current.as_ref().map(describe) }</p>
             </div>
             <aside class="detail inspector" aria-label="About the code">
-                { reading.pick.as_ref().map(|pick| pick_pane::pane(&reader, pick)) }
-                if has_text {
-                    <FunctionPane reader={reader.clone()} language={module.language} {function} {block} />
+                { pick.as_ref().map(|pick| pick_pane::pane(&reader, pick)) }
+                if had_text {
+                    <FunctionPane reader={reader.clone()} language={module.language} {function} {block} {line} />
                 }
                 { keys::help() }
             </aside>

@@ -1,13 +1,18 @@
 //! The comparison's sentences and its table of kernels.
 
-use fatlens_core::frontend::query::diff::{DiffPage, DiffRows};
+use std::rc::Rc;
+
+use fatlens_core::frontend::query::diff::{DiffRows, Pair};
 use fatlens_core::frontend::query::export::Export;
-use fatlens_core::frontend::{DiffCell, DiffColumn, Measure};
+use fatlens_core::frontend::words::{counted, grouped};
+use fatlens_core::frontend::{Change, DiffQuery, Sort};
+use strum::VariantNames;
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::texts::Texts;
 use crate::engine::use_answer;
-use crate::widgets::{ExportButton, FIRST_ROWS, Message, VirtualList};
+use crate::view_state::{ViewState, use_navigator};
+use crate::widgets::{ExportButton, FIRST_ROWS, Menu, Message, PlainTable, SideBySide};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -17,11 +22,21 @@ pub struct Props {
 
 #[component]
 pub fn Changes(props: &Props) -> Html {
-    let needed = use_state_eq(|| FIRST_ROWS);
-    let selected = use_state_eq(|| None);
-    let Some(answered) = use_answer(DiffRows((*needed).clone())) else { return Html::default() };
-    let Ok(answer) = answered.answer.clone() else { return Html::default() };
-    let Some(page) = &*answer else {
+    let (navigator, needed) = (use_navigator(), use_state_eq(|| FIRST_ROWS));
+    let view = navigator.view();
+    let sort: Option<Sort> = view.sort.as_ref().and_then(|sort| sort.parse().ok());
+    let query =
+        DiffQuery { search: view.search.clone(), change: view.change, target: view.target.clone(), sort: sort.clone() };
+    let answered = use_answer(DiffRows { query, rows: (*needed).clone() });
+    // The selected row may have been scrolled out of the page.
+    let chosen = view.row.map_or(0..0, |row| row..row + 1);
+    let chosen = use_answer(DiffRows {
+        query: answered.as_ref().map(|one| one.question.query.clone()).unwrap_or_default(),
+        rows: chosen,
+    });
+    let chosen = chosen.and_then(|chosen| Some(chosen.answer.as_deref().ok()?.as_ref()?.rows.first()?.0));
+    let Some(answered) = answered else { return Html::default() };
+    let Ok(Some(page)) = answered.answer.as_deref() else {
         return html! {
             <Message title="What changed?">
                 <p>{ "Drop another build here: a binary, a package or a saved report. It becomes the old side, and this file stays open." }</p>
@@ -30,17 +45,21 @@ pub fn Changes(props: &Props) -> Html {
         };
     };
 
-    let header =
-        |column: &DiffColumn| html! { <div role="columnheader" class={class_of(column)}>{ &*column.title }</div> };
-    let head: Html = page.columns.iter().map(header).collect();
-    let (offset, shown) = (answered.question.0.start, answer.clone());
-    let cells = move |row: usize| {
-        let paint = |page: &DiffPage| {
-            Some(page.rows.get(row.checked_sub(offset)?)?.iter().zip(&page.columns).map(cell).collect())
-        };
-        (*shown).as_ref().and_then(paint).unwrap_or_else(Html::default)
+    let change = |edit: fn(&mut ViewState, Option<String>)| {
+        let navigator = navigator.clone();
+        Callback::from(move |value| {
+            let mut view = ViewState { row: None, ..navigator.view().clone() };
+            edit(&mut view, value);
+            navigator.amend(view);
+        })
     };
-    let (summary, setter) = (&page.summary, selected.setter());
+    let oninput = change(|view, text| view.search = text.unwrap_or_default())
+        .reform(|event: InputEvent| Some(event.target_unchecked_into::<HtmlInputElement>().value()));
+    let on_sort = change(|view, sort| view.sort = sort).reform(|sort: Option<Sort>| sort.map(|sort| sort.to_string()));
+    let selector = navigator.clone();
+    let on_select = move |row| selector.amend(ViewState { row: Some(row), ..selector.view().clone() });
+    let (summary, rows) = (&page.summary, page.rows.iter().map(|(_, cells)| cells.clone()).collect::<Rc<[_]>>());
+    let count = counted(page.listed as u64, "kernel");
     html! {
         <>
             <div class="toolbar">
@@ -61,46 +80,29 @@ pub fn Changes(props: &Props) -> Html {
                 <h2>{ &summary.headline }</h2>
                 { for summary.details.iter().map(|detail| html! { <p>{ detail }</p> }) }
             </section>
-            if page.total > 0 {
-                <div class="table" style={layout(page)}>
-                    <VirtualList id="changes" label="Kernels that differ" rows={page.total} row_height=24 head={Some(head)}
-                        {cells} selected={*selected} on_need={move |rows| needed.set(rows)}
-                        on_select={move |row| setter.set(Some(row))} />
+            if page.listed > 0 {
+                <div class="toolbar" role="search">
+                    <input id="filter" type="search" value={view.search.clone()} {oninput} autocomplete="off" spellcheck="false"
+                        aria-label="Filter the kernels" placeholder="Filter kernels  /" />
+                    <Menu label="Target" any="All targets" options={page.targets.clone()} chosen={view.target.clone()}
+                        on_choose={change(|view, target| view.target = target)} />
+                    <Menu label="Change" any="All changes" options={Change::VARIANTS.iter().map(ToString::to_string).collect::<Vec<_>>()}
+                        chosen={view.change.map(|change| change.to_string())}
+                        on_choose={change(|view, change| view.change = change.and_then(|change| change.parse().ok()))} />
+                    <span class="spacer" />
+                    <span id="count" class="muted" role="status">
+                        { if page.total < page.listed { format!("{} of {count}", grouped(page.total as u64)) } else { count } }
+                    </span>
                 </div>
-                if let Some(row) = *selected {
-                    <Texts {row} />
+                <PlainTable id="changes" label="Kernels that differ" columns={Rc::<[_]>::from(page.columns.clone())} total={page.total}
+                    {rows} offset={answered.question.rows.start} content={ViewState { row: None, ..view.clone() }.href()}
+                    selected={view.row} {sort} on_sort={Some(on_sort)} on_need={move |rows| needed.set(rows)} {on_select} />
+                if let Some(row) = chosen {
+                    <SideBySide pair={Pair::Row(row)} />
                 } else {
-                    <p class="toolbar muted diff-hint">{ "Select a changed kernel to see its PTX side by side." }</p>
+                    <p class="toolbar muted diff-hint">{ "Select a changed kernel to see its code side by side." }</p>
                 }
             }
         </>
-    }
-}
-
-fn layout(page: &DiffPage) -> String {
-    let (mut tracks, mut least_width) = (String::new(), 1);
-    for (index, column) in page.columns.iter().enumerate() {
-        let lengths = page.rows.iter().filter_map(|row| Some(row.get(index)?.text.chars().count()));
-        let is_name = column.measure == Measure::Name;
-        let width = if is_name { 30 } else { lengths.fold(column.title.len(), usize::max).min(30) + 4 };
-        tracks += &if is_name { format!("minmax({width}ch,1fr) ") } else { format!("{width}ch ") };
-        least_width += width;
-    }
-    format!("--columns:{tracks};--least-width:{least_width}ch")
-}
-
-fn class_of(column: &DiffColumn) -> &'static str {
-    match column.measure {
-        Measure::Number => "number",
-        Measure::Name => "name",
-        Measure::Word => "",
-    }
-}
-
-fn cell((cell, column): (&DiffCell, &DiffColumn)) -> Html {
-    html! {
-        <div role="gridcell" class={class_of(column)} title={cell.text.clone()} data-trend={cell.trend.map(<&str>::from)}>
-            { &cell.text }
-        </div>
     }
 }

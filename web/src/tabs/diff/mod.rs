@@ -1,10 +1,10 @@
 //! The Diff tab: takes a second file as the other side, and leaves the open one as it is.
 
 mod changes;
-mod texts;
 
-use fatlens_core::frontend::Options;
-use fatlens_worker::protocol::{Request, Stage};
+use fatlens_core::frontend::query::diff::Changes;
+use fatlens_core::frontend::{Options, Question};
+use fatlens_worker::protocol::{Request, Stage, SurveyStage};
 use futures_util::StreamExt;
 use futures_util::future::abortable;
 use js_sys::Array;
@@ -15,7 +15,8 @@ use yew::prelude::*;
 use crate::browser;
 use crate::engine::{Chosen, FileAt, OpenFile, Workers, use_file};
 use crate::shell::folders;
-use crate::widgets::{AbortOnDrop, Message};
+use crate::view_state::{ViewState, use_navigator};
+use crate::widgets::{AbortOnDrop, Message, SurveyBar};
 
 #[derive(PartialEq)]
 enum State {
@@ -27,7 +28,7 @@ enum State {
 #[component]
 pub fn DiffTab(props: &super::Props) -> Html {
     let file = use_file();
-    let state = use_state_eq(|| State::Idle);
+    let (navigator, state) = (use_navigator(), use_state_eq(|| State::Idle));
     let running = use_mut_ref(|| None::<AbortOnDrop>);
     // The owner keeps the comparison. A new key makes the table ask for it again.
     let swaps = use_state(|| 0u32);
@@ -74,10 +75,12 @@ pub fn DiffTab(props: &super::Props) -> Html {
         });
     };
     let on_choose = |()| browser::find::<HtmlElement>("#other-file").iter().for_each(HtmlElement::click);
-    let key = *swaps;
+    let (key, workers) = (*swaps, file.workers.clone());
+    let is_surveyed = !matches!(file.survey_stage(&code_options()), None | Some(SurveyStage::Running { .. }));
     let on_swap = move |()| {
+        navigator.amend(ViewState { row: None, ..navigator.view().clone() });
         // The owner answers in order, so there is no need to wait.
-        drop(file.workers.request::<()>(Request::SwapSides, &Array::new()));
+        drop(workers.request::<()>(Request::SwapSides, &Array::new()));
         swaps.set(key + 1);
     };
     let setter = state.setter();
@@ -91,26 +94,34 @@ pub fn DiffTab(props: &super::Props) -> Html {
             if let State::Failed(reason) = &*state {
                 <p class="banner" role="alert"><strong>{ "The second file was not read. " }</strong>{ reason }</p>
             }
+            if file.status.is_compared || matches!(*state, State::Reading { .. }) {
+                <SurveyBar options={code_options()} label="Reading this file's code" />
+            }
             if let State::Reading { percent } = *state {
                 <Message title="Reading the second file">
                     <progress max="100" value={percent.to_string()} aria-label="Reading the second file" />
                     <p><button onclick={cancel}>{ "Cancel" }</button></p>
                 </Message>
-            } else {
+            } else if is_surveyed || !file.status.is_compared {
                 <changes::Changes {key} {on_choose} {on_swap} />
             }
         </div>
     }
 }
 
+/// Every read ends with the file's digest anyway.
+fn code_options() -> Options {
+    Options { file_digest: false, ..Changes.needs().unwrap_or_default() }
+}
+
 async fn read_other(file: OpenFile, files: Vec<FileAt>, state: UseStateSetter<State>) -> Result<(), String> {
     let stopped = || "The read stopped, perhaps for lack of memory. The command can compare them.".to_owned();
-    let (other, mut statuses) = Workers::start(&file.workers.program, Chosen::new(files), Options::default());
+    let (other, mut statuses) = Workers::start(&file.workers.program, Chosen::new(files), code_options());
     loop {
         match statuses.next().await.ok_or_else(stopped)?.stage {
             Stage::Reading(progress) => state.set(State::Reading { percent: progress.percent() }),
-            Stage::Starting => {}
-            Stage::Hashing | Stage::Done => break,
+            Stage::Starting | Stage::Hashing => {}
+            Stage::Done => break,
             Stage::Failed(error) => return Err(error.message),
             Stage::Crashed(_) => return Err(stopped()),
         }

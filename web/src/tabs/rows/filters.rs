@@ -6,12 +6,12 @@ use std::rc::Rc;
 use fatlens_core::frontend::query::export::Export;
 use fatlens_core::frontend::words::{counted, grouped};
 use fatlens_core::frontend::{Collection, Overview, Query, Table};
-use web_sys::{HtmlInputElement, HtmlSelectElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::browser;
 use crate::view_state::{ViewState, use_navigator};
-use crate::widgets::ExportButton;
+use crate::widgets::{ExportButton, Menu};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -55,7 +55,8 @@ pub fn Filters(Props { overview, query, table }: &Props) -> Html {
     html! {
         <div class="toolbar" role="search">
             <input id="filter" type="search" value={view.search.clone()} {oninput} {onkeydown} autocomplete="off"
-                spellcheck="false" aria-label={format!("Filter {collection}")} placeholder={format!("Filter {collection}  /")} />
+                spellcheck="false" aria-label={format!("Filter {collection}")} placeholder={format!("Filter {collection}  /")}
+                title="Words of a name, or conditions such as spills>0 and uses.tensor~wgmma" />
             <Menu label="Target" any="All targets" options={targets} chosen={view.target.clone()}
                 on_choose={change(|view, target| view.target = target)} />
             <Menu label="Kind" any="All kinds" options={kinds} chosen={view.kind.map(|kind| kind.to_string())}
@@ -71,38 +72,16 @@ pub fn Filters(Props { overview, query, table }: &Props) -> Html {
                     { format!("Include {} relocatable", grouped(left_out as u64)) }
                 </label>
             }
+            if collection == Collection::Kernels {
+                <label title="Decodes the code of the chosen target: tensor cores, TMA, FP64, atomics, calls and local memory">
+                    <input id="uses" type="checkbox" checked={view.uses} onchange={change(|view, _| view.uses ^= true).reform(|_| None)} />
+                    { "What the code uses" }
+                </label>
+            }
             <span class="spacer" />
             <span id="count" class="muted" role="status">{ table.as_ref().map(|table| counted(table.total as u64, noun)) }</span>
             <ExportButton label="Export CSV" export={Export::Csv(query.clone())} suffix={format!("{collection}.csv")} />
             <ExportButton label="Export JSON" export={Export::Json(query.clone())} suffix={format!("{collection}.json")} />
         </div>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-struct MenuProps {
-    label: &'static str,
-    /// The first option, which chooses none.
-    any: &'static str,
-    options: Vec<String>,
-    chosen: Option<String>,
-    on_choose: Callback<Option<String>>,
-}
-
-#[component]
-fn Menu(MenuProps { label, any, options, chosen, on_choose }: &MenuProps) -> Html {
-    let node = use_node_ref();
-    // Once the user has chosen, the browser ignores the `selected` attribute, as after Back.
-    let (menu, value) = (node.clone(), chosen.clone().unwrap_or_default());
-    use_effect(move || menu.cast::<HtmlSelectElement>().iter().for_each(|menu| menu.set_value(&value)));
-    let onchange = on_choose.reform(|event: Event| {
-        Some(event.target_unchecked_into::<HtmlSelectElement>().value()).filter(|value| !value.is_empty())
-    });
-    let unlisted = chosen.iter().filter(|chosen| !options.contains(chosen));
-    html! {
-        <select ref={node} aria-label={*label} {onchange}>
-            <option value="">{ *any }</option>
-            for option in options.iter().chain(unlisted) { <option value={option.clone()}>{ option }</option> }
-        </select>
     }
 }

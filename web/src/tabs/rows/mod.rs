@@ -10,7 +10,9 @@ use std::rc::Rc;
 
 use fatlens_core::frontend::query::detail::{Kernel, Object};
 use fatlens_core::frontend::query::rows::{Position, Rows};
-use fatlens_core::frontend::{Collection, Id, KernelId, ObjectId, Overview, Query, Selection, Sort, Table};
+use fatlens_core::frontend::{
+    Collection, Id, KernelId, ObjectId, Options, Overview, Query, Selection, Sort, Survey, Table,
+};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
@@ -19,7 +21,7 @@ use self::kernel_pane::KernelPane;
 use self::object_pane::ObjectPane;
 use crate::engine::{Workers, use_answer, use_file};
 use crate::view_state::{Navigator, ViewState, use_navigator};
-use crate::widgets::{DataTable, FIRST_ROWS, Message};
+use crate::widgets::{DataTable, FIRST_ROWS, Message, SurveyBar};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -42,7 +44,7 @@ pub fn RowsTab(Props { collection, overview }: &Props) -> Html {
     let on_sort = {
         let navigator = navigator.clone();
         move |sort: Option<Sort>| {
-            let sort = sort.map(|sort| format!("{}{}", if sort.descending { "-" } else { "" }, sort.field));
+            let sort = sort.map(|sort| sort.to_string());
             navigator.go(ViewState { sort, selected: None, ..navigator.view().clone() });
         }
     };
@@ -67,9 +69,17 @@ pub fn RowsTab(Props { collection, overview }: &Props) -> Html {
                 is_gradual={!answered.is_final} {on_sort} {on_need} {on_select} {on_activate} />
         },
     });
+    let survey = Options {
+        selection: query.selection.clone(),
+        ..Options::surveying(Survey { uses: true, ..Survey::default() })
+    };
+    let survey = query.needs_uses().then_some(survey);
     html! {
         <>
             <Filters {overview} {query} {table} />
+            if let Some(options) = survey {
+                <SurveyBar {options} label="Decoding" />
+            }
             <div class="split">
                 { body }
                 if let Some(id) = view.selected {
@@ -89,7 +99,15 @@ fn query(collection: Collection, view: &ViewState) -> Query {
     };
     let sort = view.sort.iter().filter_map(|sort| sort.parse().ok()).collect();
     let linked_only = !view.relocatable && view.object.is_none();
-    Query { collection, selection, search: view.search.clone(), linked_only, sort, ..Query::default() }
+    Query {
+        collection,
+        selection,
+        search: view.search.clone(),
+        linked_only,
+        sort,
+        shows_uses: view.uses,
+        ..Query::default()
+    }
 }
 
 /// The view state holds the selected row's id, and the list works in positions; this translates.

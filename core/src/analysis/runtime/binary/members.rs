@@ -36,7 +36,7 @@ pub fn host_binaries(report: &Report, inputs: &dyn Inputs, depth: Depth) -> Resu
         return route
             .follow(inputs, &budget, |space| Vec::from_iter(HostBinary::read(space, name, format, depth, limits)));
     }
-    hosts.sort_by(|a, b| a.object.id.cmp(&b.object.id));
+    hosts.order_with(|a, b| a.object.id.cmp(&b.object.id));
     let mut found = Vec::new();
     report.each_opened(&hosts, inputs, &budget, &mut |Entry { object, .. }, opened| {
         let path = object.member.as_deref().unwrap_or(name);

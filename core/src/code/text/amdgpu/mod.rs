@@ -20,6 +20,10 @@ impl InstructionSet for Assembly {
         parts::spell(instruction, Dialect::Amdgpu, write);
     }
 
+    fn feature(&self, instruction: &Instruction<'_>) -> Option<fatlens_isa::Feature> {
+        fatlens_amdgpu::meaning::feature(instruction)
+    }
+
     fn explain(&self, instruction: &Instruction<'_>) -> String {
         fatlens_amdgpu::meaning::explain(instruction)
     }

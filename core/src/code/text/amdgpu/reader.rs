@@ -29,6 +29,8 @@ struct Line<'l, 't> {
     statement: &'l [Token<'t>],
     /// The address in the comment that llvm-objdump puts after an instruction.
     dumped_at: Option<u64>,
+    /// Clang's comment says that it spills or reloads.
+    is_on_stack: bool,
 }
 
 impl<'l, 't> Line<'l, 't> {
@@ -41,6 +43,7 @@ impl<'l, 't> Line<'l, 't> {
             statement: &code[label.as_ref().map_or(0, |label| label.length)..],
             label: label.map(|label| label.name).filter(|_| !is_first),
             dumped_at: digits.and_then(|(digits, _)| u64::from_str_radix(digits, 16).ok()),
+            is_on_stack: comments.iter().any(|comment| comment.word().contains("-byte Folded ")),
         }
     }
 }
@@ -142,7 +145,7 @@ impl<'t> Reader<'t, '_> {
             implied: &self.implied,
             flow,
             targets: target.as_slice(),
-            effect: meaning.effect,
+            effect: meaning.effect.map(|effect| if line.is_on_stack { effect.on_stack() } else { effect }),
             source: self.inlining.current(),
             ..Instruction::new(address, text, opcode, meaning.work)
         }));

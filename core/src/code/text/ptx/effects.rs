@@ -1,6 +1,8 @@
 //! What a PTX instruction does: its kind of work, and what it moves from where to where.
 
-use fatlens_isa::{Access, Effect, OperationKind, RegisterUse, StateSpace, Work};
+use fatlens_isa::{
+    Access, Effect, Element, Feature, Instruction, MatrixUnit, OperationKind, RegisterUse, StateSpace, Work,
+};
 
 use super::modifiers::{packed_modifier, type_bytes};
 use super::opcodes::Class;
@@ -14,10 +16,31 @@ pub fn work(class: Class, opcode: &str, effect: Option<Effect>) -> Work {
         Class::Math => Work::Scalar,
         Class::Packed => Work::Packed,
         Class::Tensor => Work::Tensor,
-        Class::Warp => Work::Sync,
         Class::Control(_) => Work::Control,
         _ => Work::OtherMemory,
     }
+}
+
+pub fn feature(&Instruction { mnemonic, work, effect, .. }: &Instruction<'_>, opcode: &str) -> Option<Feature> {
+    let modifiers = || opcode.split('.');
+    let moves = effect.is_some_and(|effect| effect.from.is_some());
+    Some(match mnemonic {
+        "mma" | "wmma.mma" => Feature::Matrix(MatrixUnit::Mma, Element::of_modifiers(modifiers())),
+        "wgmma.mma_async" => Feature::Matrix(MatrixUnit::Wgmma, Element::of_modifiers(modifiers())),
+        "tcgen05.mma" => {
+            let element = match modifiers().find_map(|modifier| modifier.strip_prefix("kind::"))? {
+                "f16" => Element::AnyWide,
+                "mxf4nvf4" => Element::Fp4,
+                kind => Element::named(kind.trim_start_matches("mx"))?,
+            };
+            Feature::Matrix(MatrixUnit::Tcgen05, element)
+        }
+        _ if moves && mnemonic.contains("async.bulk") => Feature::BulkCopy,
+        "cp.async" if moves => Feature::AsyncCopy,
+        "mov" | "selp" => return None,
+        _ if work == Work::Scalar && modifiers().any(|modifier| modifier == "f64") => Feature::Double,
+        _ => return None,
+    })
 }
 
 /// How arithmetic on wide integers uses the carry.
@@ -101,6 +124,7 @@ impl Parts<'_> {
             Class::FabricPut => self.copy(StateSpace::Shared, StateSpace::Global, false),
             Class::FabricReduce => self.copy(StateSpace::Shared, StateSpace::Global, true),
             Class::Sync => Effect::SYNC,
+            Class::Warp => Effect::EXCHANGE,
             _ => return None,
         })
     }

@@ -7,7 +7,7 @@ mod opcodes;
 mod reader;
 mod scopes;
 
-use fatlens_isa::{Code, Instruction, InstructionSet, Item, Part};
+use fatlens_isa::{Code, Feature, Instruction, InstructionSet, Item, Part};
 
 pub use self::modifiers::packed_modifier;
 use super::parts;
@@ -23,6 +23,10 @@ impl InstructionSet for Ptx {
 
     fn spell(&self, instruction: &Instruction<'_>, write: &mut dyn FnMut(Part, &str)) {
         parts::spell(instruction, Dialect::Ptx, write);
+    }
+
+    fn feature(&self, instruction: &Instruction<'_>) -> Option<Feature> {
+        effects::feature(instruction, parts::opcode(instruction))
     }
 
     fn explain(&self, instruction: &Instruction<'_>) -> String {

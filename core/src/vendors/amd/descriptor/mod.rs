@@ -63,6 +63,12 @@ pub fn spans_workgroup_processor(descriptor: &crate::report::Descriptor) -> bool
     descriptor.bytes.u32_at(fields::RSRC1.offset) >> fields::WGP_MODE_BIT & 1 == 1
 }
 
+/// Whether a wave starts with the buffer descriptor of its stack in `s[0:3]`.
+pub fn has_stack_descriptor(descriptor: &crate::report::Descriptor) -> bool {
+    const CODE_PROPERTIES: usize = 56;
+    descriptor.bytes[CODE_PROPERTIES] & 1 == 1
+}
+
 fn mask(width: u32) -> u64 {
     u64::MAX.checked_shr(64 - width).unwrap_or(0)
 }

@@ -44,6 +44,25 @@ impl<'a> Attribute<'a> {
         Ok(self.payload)
     }
 
+    /// The offsets of the instructions that an `ANNOTATIONS` record marks as spills or refills.
+    pub fn spills(&self) -> Result<impl Iterator<Item = u32> + use<'a>, Fault> {
+        const SPILL: u32 = 1;
+        Ok(self.payload(0)?.chunks_exact(8).filter(|pair| pair.u32_at(0) == SPILL).map(|pair| pair.u32_at(4)))
+    }
+
+    /// The offsets of the instructions that it points out, whatever it says of them.
+    pub fn instructions(&self) -> impl Iterator<Item = u32> + use<'a> {
+        // The size of an entry, and where its offset is.
+        let (size, at) = match self.id {
+            0x1c | 0x1d | 0x25 | 0x27 | 0x28 | 0x2d | 0x31 | 0x46 | 0x47 | 0x59 => (4, 0),
+            0x2e | 0x44 => (8, 0),
+            ANNOTATIONS => (8, 4),
+            0x39 => (16, 0),
+            _ => (usize::MAX, 0),
+        };
+        self.payload.chunks_exact(size).map(move |entry| entry.u32_at(at))
+    }
+
     pub fn dimensions(&self) -> Result<[u32; 3], Fault> {
         self.payload(12).map(|payload| [0, 4, 8].map(|offset| payload.u32_at(offset)))
     }

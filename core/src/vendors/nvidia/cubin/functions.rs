@@ -11,6 +11,7 @@ use super::kernel::ParameterRecord;
 use crate::base::budget::MemoryBudget;
 use crate::base::fault::{Fault, partial};
 use crate::base::limits::Limits;
+use crate::base::location::Span;
 use crate::base::prelude::*;
 use crate::base::words::inert;
 use crate::formats::elf::{Elf, Header, Relocation, Section, Symbol, Symbols};
@@ -23,7 +24,9 @@ const TEXT: &[u8] = b".text.";
 const LOW_HALF: [u32; 2] = [0x38, 0x3e];
 const HIGH_HALF: [u32; 2] = [0x39, 0x3f];
 /// The kind of relocation that stores a whole address.
-const ADDRESS: u32 = 2;
+pub(super) const ADDRESS: u32 = 2;
+/// The start of the name of a function's own bank of literals.
+const OWN_CONSTANTS: &[u8] = b".nv.constant2.";
 
 pub struct Functions {
     /// In file order. Each is a whole section, with its subroutines and its padding.
@@ -42,23 +45,31 @@ struct Reader<'e> {
     cubin: Cubin,
 }
 
+/// In file order, which numbers them.
+pub(super) fn code_sections<'e>(elf: &'e Elf<'_>) -> Vec<&'e Section> {
+    let is_code = |section: &&Section| section.has_bytes() && elf.name_onward(section).starts_with(TEXT);
+    let mut code: Vec<&Section> = elf.sections.iter().filter(is_code).collect();
+    code.order_by(|section| section.span.offset);
+    code
+}
+
 impl Functions {
     pub fn read(bytes: &[u8], limits: &Limits) -> Result<Self, Fault> {
         let (space, memory) = (Space::Memory(bytes), MemoryBudget::new(limits));
         let elf = Elf::read(space, Header::read(space)?, limits)?;
         let symbols = elf.symbols(SHT_SYMTAB)?.filter(|_| elf.has_names());
         let symbols = symbols.ok_or_else(|| partial!("it lacks the names of its sections or of its symbols"))?;
-        let is_code = |section: &&Section| section.has_bytes() && elf.name_onward(section).starts_with(TEXT);
-        let mut code: Vec<&Section> = elf.sections.iter().filter(is_code).collect();
-        code.sort_by_key(|section| section.span.offset);
+        let banks = elf.sections.iter().filter(|section| elf.name_onward(section).starts_with(OWN_CONSTANTS));
+        let banks: HashMap<u32, Span> = banks.map(|section| (section.info, section.span)).collect();
 
-        let mut functions = Vec::new();
+        let (code, mut functions) = (code_sections(&elf), Vec::new());
         for (number, section) in code.iter().enumerate() {
             let name = &elf.name(section)?[TEXT.len()..];
             Kernel::charge(&memory, name, "functions")?;
             let end = code.get(number + 1).map_or(u64::MAX, |next| next.span.offset).min(space.size());
             let (address, span) = (MachineCode::address_of(number), section.span.clipped(end));
-            functions.push(Function { name: Name::from_bytes(name), address, span });
+            let constants = banks.get(&section.index).copied().unwrap_or_default();
+            functions.push(Function { name: Name::from_bytes(name), address, span, constants });
         }
         let mut reader = Reader {
             elf: &elf,
@@ -161,10 +172,12 @@ impl Reader<'_> {
         let bank = records().find(|record| record.id == attributes::PARAMETER_BANK);
         let base = bank.and_then(|record| Some(u32::from(record.payload(8).ok()?.u16_at(4))));
         for record in records() {
+            section.marked.extend(record.instructions());
             match record.id {
                 attributes::PARAMETER | attributes::LARGE_PARAMETER => {
                     section.parameters.extend(base.and_then(|base| parameter(&record, base)));
                 }
+                attributes::ANNOTATIONS => section.spills.extend(record.spills()?),
                 attributes::INDIRECT_BRANCH_TARGETS => {
                     section.indirect_branches.extend(indirect_branches(record.payload(0)?));
                 }
@@ -187,7 +200,7 @@ fn indirect_branches(mut bytes: &[u8]) -> impl Iterator<Item = IndirectBranch> {
         let (targets, rest) = rest.split_at_checked((head.u32_at(8) as usize).checked_mul(4)?)?;
         bytes = rest;
         let mut targets: Vec<u32> = targets.chunks(4).map(|target| target.u32_at(0)).collect();
-        targets.sort_unstable();
+        targets.order();
         targets.dedup();
         Some(IndirectBranch { offset: head.u32_at(0), targets })
     })

@@ -17,7 +17,6 @@ use crate::source::Fields;
 const RESERVED_SHARED: u32 = 1024;
 const UNKNOWN_STACK: u32 = u32::MAX;
 const NO_REGISTER_CAP: u16 = 255;
-const SPILL: u32 = 1;
 /// The offset that a texture or surface reference has, which takes no room.
 const OPAQUE_OFFSET: u16 = 0xffff;
 /// ptxas marks spill instructions from CUDA 12.8 on.
@@ -162,7 +161,7 @@ impl Module<'_> {
         let bank =
             |&(bank, section): &(u8, &Section)| Some(ConstantBank { bank, bytes: section.span.size.try_into().ok()? });
         kernel.constant_banks = sections.constants.iter().map(bank).collect();
-        kernel.constant_banks.iter_mut().for_each(|banks| banks.sort_by_key(|bank| bank.bank));
+        kernel.constant_banks.iter_mut().for_each(|banks| banks.order_by(|bank| bank.bank));
     }
 
     fn add_info(
@@ -188,7 +187,7 @@ impl Module<'_> {
             info.parameters.len() as u64,
             "the count of a kernel's parameters",
         )?;
-        info.parameters.sort_unstable_by_key(|record| record.ordinal);
+        info.parameters.order_by(|record| record.ordinal);
         if !info.parameters.iter().enumerate().all(|(expected, record)| usize::from(record.ordinal) == expected) {
             return Err(malformed!(at = section.span.offset, "the parameter records {at} skip or repeat an ordinal"));
         }
@@ -239,10 +238,7 @@ impl Info {
                 }
                 attributes::BARRIERS => info.barriers = Some(record.value as u8),
                 attributes::TOOLKIT => info.toolkit = Some(record.payload(4)?.u32_at(0)),
-                attributes::ANNOTATIONS => {
-                    info.spills +=
-                        record.payload(0)?.chunks_exact(8).filter(|pair| pair.u32_at(0) == SPILL).count() as u32;
-                }
+                attributes::ANNOTATIONS => info.spills += record.spills()?.count() as u32,
                 _ => {}
             }
         }

@@ -3,6 +3,7 @@
 mod attributes;
 pub mod functions;
 mod kernel;
+pub mod lines;
 mod target;
 
 use hashbrown::HashMap;
@@ -87,7 +88,7 @@ fn read_kernels(module: &Module<'_>, entry: &mut Entry) -> Result<(), Fault> {
             Err(fault) => object.mark(fault),
         }
     }
-    found.sort_by_key(|(_, text, _)| text.index);
+    found.order_by(|(_, text, _)| text.index);
 
     let sections = kernel_sections(elf, &found);
     let figures = module_figures(elf, module.memory, object);

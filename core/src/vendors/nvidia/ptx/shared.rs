@@ -102,7 +102,7 @@ impl<'a> Names<'a> {
             }
         }
         let mut uses: Vec<Use> = uses.into_iter().collect();
-        uses.sort_unstable();
+        uses.order();
         uses
     }
 }

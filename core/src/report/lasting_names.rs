@@ -1,7 +1,7 @@
 //! A name without the parts that differ from one build to the next.
 
+use super::Name;
 use crate::base::prelude::*;
-use crate::report::Name;
 
 /// What HIP puts before the hash that it adds to a kernel of internal linkage.
 const HIP_SUFFIXES: [&str; 4] = [".intern.", ".static.", "__intern__", "__static__"];

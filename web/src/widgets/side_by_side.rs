@@ -1,29 +1,41 @@
-//! The selected kernel's PTX, old beside new.
+//! The code of two kernels, aligned by instruction.
 
-use fatlens_core::frontend::query::diff::DiffLines;
-use fatlens_core::frontend::{SideBySideRow, SideLine};
+use fatlens_core::frontend::query::diff::{DiffLines, Pair};
+use fatlens_core::frontend::{Numbering, SideBySideRow, SideLine};
 use yew::prelude::*;
 
+use super::{FIRST_ROWS, VirtualList};
 use crate::engine::use_answer;
-use crate::widgets::{FIRST_ROWS, VirtualList};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub row: usize,
+    pub pair: Pair,
+    /// Stands at the end of its toolbar.
+    #[prop_or_default]
+    pub children: Html,
 }
 
 #[component]
-pub fn Texts(props: &Props) -> Html {
+pub fn SideBySide(props: &Props) -> Html {
     let needed = use_state_eq(|| FIRST_ROWS);
     let selected = use_state_eq(|| None);
     let setter = selected.setter();
-    use_effect_with(props.row, move |_| setter.set(None));
-    let Some(answered) = use_answer(DiffLines { row: props.row, lines: (*needed).clone() }) else {
+    let (numbering, changes) = (use_state_eq(Numbering::default), use_state(|| 0u32));
+    let (is_ignored, counter) = (*numbering == Numbering::Ignored, changes.clone());
+    use_effect_with((props.pair.clone(), is_ignored), move |_| {
+        setter.set(None);
+        counter.set(*counter + 1);
+    });
+    let Some(answered) =
+        use_answer(DiffLines { pair: props.pair.clone(), numbering: *numbering, lines: (*needed).clone() })
+    else {
         return Html::default();
     };
     let excerpt = match &answered.answer {
         Ok(excerpt) => excerpt,
-        Err(error) => return html! { <p class="toolbar muted diff-hint" role="status">{ &error.message }</p> },
+        Err(error) => {
+            return html! { <p class="toolbar muted diff-hint" role="status">{ &error.message }{ props.children.clone() }</p> };
+        }
     };
     let (offset, shown) = (answered.question.lines.start, excerpt.clone());
     let cells = move |row: usize| {
@@ -34,9 +46,17 @@ pub fn Texts(props: &Props) -> Html {
             <div class="toolbar">
                 <strong class="mono">{ &excerpt.texts.name }</strong>
                 <span class="muted">{ &excerpt.texts.sentence }</span>
+                <span class="spacer" />
+                <label>
+                    <input id="ignore-registers" type="checkbox" checked={is_ignored}
+                        onchange={move |_| numbering.set(if is_ignored { Numbering::Counts } else { Numbering::Ignored })} />
+                    { "Ignore register numbers" }
+                </label>
+                { props.children.clone() }
             </div>
-            <VirtualList id="texts" label="Old and new PTX" rows={excerpt.total} row_height=19 {cells}
-                content={answered.question.row.to_string()} selected={*selected}
+            <p id="mix-change" class="toolbar">{ &excerpt.texts.mix_sentence }</p>
+            <VirtualList id="texts" label="Old and new code" rows={excerpt.total} row_height=19 {cells}
+                content={changes.to_string()} selected={*selected}
                 on_need={move |lines| needed.set(lines)} on_select={move |row| selected.set(Some(row))} />
         </section>
     }

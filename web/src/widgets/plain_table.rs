@@ -1,0 +1,86 @@
+//! A virtual table of cells that are text already.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use fatlens_core::frontend::{DiffCell, Heading, Measure, Sort};
+use yew::prelude::*;
+
+use super::VirtualList;
+use super::data_table::header;
+
+const WIDEST: usize = 30;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub id: &'static str,
+    pub label: &'static str,
+    pub columns: Rc<[Heading]>,
+    pub total: usize,
+    /// Those from `offset` on.
+    pub rows: Rc<[Vec<DiffCell>]>,
+    pub offset: usize,
+    /// Names what is listed. When it changes, the table scrolls to its top.
+    pub content: AttrValue,
+    pub selected: Option<usize>,
+    #[prop_or_default]
+    pub sort: Option<Sort>,
+    /// Without it, the headers are not buttons.
+    #[prop_or_default]
+    pub on_sort: Option<Callback<Option<Sort>>>,
+    pub on_need: Callback<Range<usize>>,
+    pub on_select: Callback<usize>,
+    /// Where a click does more than select.
+    #[prop_or_default]
+    pub on_click: Option<Callback<usize>>,
+    #[prop_or_default]
+    pub on_activate: Callback<usize>,
+}
+
+#[component]
+pub fn PlainTable(props: &Props) -> Html {
+    let title = |column: &Heading| match &props.on_sort {
+        Some(on_sort) => header(column, props.sort.as_ref(), on_sort),
+        None => html! { <div role="columnheader" class={classes!("fixed", class_of(column))}>{ &*column.title }</div> },
+    };
+    let (rows, columns, offset) = (props.rows.clone(), props.columns.clone(), props.offset);
+    let cells = move |row: usize| {
+        let row = row.checked_sub(offset).and_then(|row| rows.get(row));
+        row.into_iter().flatten().zip(columns.iter()).map(cell).collect::<Html>()
+    };
+    html! {
+        <div class="table plain" style={layout(props)}>
+            <VirtualList id={props.id} label={props.label} rows={props.total} row_height=24 {cells}
+                head={Some(props.columns.iter().map(title).collect::<Html>())} content={&props.content}
+                selected={props.selected} on_need={&props.on_need} on_select={&props.on_select} on_click={props.on_click.clone()} on_activate={&props.on_activate} />
+        </div>
+    }
+}
+
+fn layout(Props { columns, rows, .. }: &Props) -> String {
+    let (mut tracks, mut least_width) = (String::new(), 1);
+    for (index, column) in columns.iter().enumerate() {
+        let lengths = rows.iter().filter_map(|row| Some(row.get(index)?.text.chars().count()));
+        let is_name = column.measure == Measure::Name;
+        let width = if is_name { WIDEST } else { lengths.fold(column.title.len(), usize::max).min(WIDEST) + 4 };
+        tracks += &if is_name { format!("minmax({width}ch,1fr) ") } else { format!("{width}ch ") };
+        least_width += width;
+    }
+    format!("--columns:{tracks};--least-width:{least_width}ch")
+}
+
+fn class_of(column: &Heading) -> &'static str {
+    match column.measure {
+        Measure::Number => "number",
+        Measure::Name => "name",
+        Measure::Word => "",
+    }
+}
+
+fn cell((cell, column): (&DiffCell, &Heading)) -> Html {
+    html! {
+        <div role="gridcell" class={class_of(column)} title={cell.text.clone()} data-trend={cell.trend.map(<&str>::from)}>
+            { &cell.text }
+        </div>
+    }
+}
