@@ -29,23 +29,14 @@ async function startUnpacking(id) {
   return { bytes };
 }
 
-/** @param {Promise<ArrayBuffer>} front */
-async function compileWorkers(front) {
-  const [first, rest] = await Promise.all([front, gunzip("worker-rest")]);
-  const wasm = new Uint8Array(first.byteLength + rest.byteLength);
-  wasm.set(new Uint8Array(first));
-  wasm.set(new Uint8Array(rest), first.byteLength);
-  return WebAssembly.compile(wasm);
-}
-
 // LZMA takes longest, so it is begun first. The page is drawn and the workers are started beside it.
-const unpacking = await startUnpacking("worker-front");
+const unpacking = await startUnpacking("worker-wasm");
 const [workerScript, example] = await Promise.all([
   gunzip("worker-script").then(scriptUrl),
   gunzip("example"),
   gunzip("page-wasm").then((wasm) => wasm_bindgen({ module_or_path: wasm })),
 ]);
-const workerModule = compileWorkers(unpacking.bytes);
+const workerModule = unpacking.bytes.then((wasm) => WebAssembly.compile(wasm));
 
 function startWorker() {
   const worker = new Worker(workerScript);

@@ -1,7 +1,6 @@
 //! How a run fails: what it says, where, and with which exit code.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use fatlens_core::frontend::words::inert;
 use fatlens_core::frontend::{Error, ErrorCode};
@@ -39,7 +38,8 @@ impl Failure {
         Self::Gate(message.into())
     }
 
-    pub fn announce(self, as_json: bool) -> ExitCode {
+    /// Gives the exit code.
+    pub fn announce(self, as_json: bool) -> u8 {
         // A failure to print a failure has nowhere to go, and the exit code still tells.
         let _ = match &self {
             Self::Usage(error) if as_json => print_json(&invalid_request(error)),
@@ -49,15 +49,15 @@ impl Failure {
             Self::Refused(error) if as_json => print_json(error),
             Self::Refused(error) => print_message(&error.message),
             Self::Gate(message) => print_message(message),
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
             Self::Output(error) => print_message(&format!("The output cannot be written: {error}.")),
             Self::Protocol(error) => print_message(&format!("The MCP connection failed: {error}.")),
         };
-        ExitCode::from(match self {
+        match self {
             Self::Gate(_) => 3,
             Self::Usage(_) | Self::Refused(Error { code: ErrorCode::InvalidRequest, .. }) => 2,
             Self::Refused(_) | Self::Output(_) | Self::Protocol(_) => 1,
-        })
+        }
     }
 }
 

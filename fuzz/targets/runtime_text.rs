@@ -3,7 +3,7 @@
 
 use fatlens_core::frontend::json::to_json;
 use fatlens_core::frontend::query::api::Api;
-use fatlens_core::frontend::{ApiTableKind, Input, Inspector, Session, TextFile, api_sheet};
+use fatlens_core::frontend::{ApiTableKind, Input, Inspector, Session, SourceUse, TextFile, api_sheet};
 use libfuzzer_sys::fuzz_target;
 
 fuzz_target!(|bytes: &[u8]| {
@@ -14,7 +14,7 @@ fuzz_target!(|bytes: &[u8]| {
     let names =
         sources.iter().enumerate().map(|(index, text)| Input { path: format!("{index}.cc"), size: text.len() as u64 });
     let mut file = Inspector::new(Session::default(), Vec::new());
-    file.set_sources(names.collect(), sources);
+    file.set_sources(SourceUse::Calls, names.collect(), sources);
 
     let without_list = Api { headers: headers.clone(), ..Api::default() };
     let Ok(usage) = file.ask(Api { headers, lists, ..Api::default() }).or_else(|_| file.ask(without_list)) else {

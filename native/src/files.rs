@@ -3,10 +3,13 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use fatlens_core::frontend::{Error, ErrorCode, Input, InputId, Inputs, Limit, Limits, Need, ReadError, Source};
+use fatlens_core::frontend::{
+    Error, ErrorCode, Input, InputId, Inputs, Limit, Limits, Need, ReadError, Source, thin_members,
+};
 use positioned_io::ReadAt;
 use walkdir::WalkDir;
 
@@ -15,6 +18,7 @@ pub struct Files {
     /// The name of the folder, if one folder is all that was named.
     pub folder: Option<String>,
     found: Vec<Found>,
+    stop: Arc<AtomicBool>,
 }
 
 struct Found {
@@ -38,7 +42,8 @@ struct Stamp {
     modified: Option<SystemTime>,
 }
 
-struct OpenFile {
+struct OpenFile<'a> {
+    stop: &'a AtomicBool,
     file: File,
     size: u64,
     /// From when the file was first opened.
@@ -54,11 +59,11 @@ impl Stamp {
 
 impl Files {
     pub fn find(paths: &[PathBuf], limits: &Limits) -> Result<Self, Error> {
-        let mut files = Self { folder: None, found: Vec::new() };
+        let mut files = Self::default();
         for path in paths {
             let metadata = path.metadata().map_err(|error| unreadable(path, error))?;
             if metadata.is_file() {
-                files.add(path.display().to_string(), metadata.len(), Content::OnDisk(path.clone(), OnceLock::new()));
+                files.add_file(path, metadata.len(), paths.len() == 1, limits)?;
             } else if !metadata.is_dir() {
                 let bytes = drain(path, limits)?;
                 files.add(path.display().to_string(), bytes.len() as u64, Content::InMemory(bytes));
@@ -72,17 +77,51 @@ impl Files {
         Ok(files)
     }
 
+    pub fn of_bytes(name: String, bytes: Vec<u8>) -> Self {
+        let mut files = Self::default();
+        files.add(name, bytes.len() as u64, Content::InMemory(bytes));
+        files
+    }
+
+    /// Once `stop` is set, every read fails, which soon ends all work on these files.
+    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
+    }
+
     pub fn inputs(&self) -> Vec<Input> {
         self.found.iter().map(|found| found.input.clone()).collect()
     }
 
     /// Takes out the files whose path is `wanted`.
     pub fn split_off(&mut self, wanted: fn(&str) -> bool) -> Self {
-        Self { folder: None, found: self.found.extract_if(.., |found| wanted(&found.input.path)).collect() }
+        Self { found: self.found.extract_if(.., |found| wanted(&found.input.path)).collect(), ..Self::default() }
     }
 
     fn add(&mut self, path: String, size: u64, content: Content) {
         self.found.push(Found { input: Input { path, size }, content });
+    }
+
+    /// A thin archive stands for the files that it names.
+    fn add_file(&mut self, path: &Path, size: u64, is_alone: bool, limits: &Limits) -> Result<(), Error> {
+        let mut own = Self::default();
+        own.add(path.display().to_string(), size, Content::OnDisk(path.into(), OnceLock::new()));
+        // A file that cannot be opened is reported by the read.
+        let listed = own.open(InputId(0)).is_ok().then(|| thin_members(&own, &own.found[0].input, limits));
+        let Some(members) = listed.transpose()?.flatten() else {
+            self.found.append(&mut own.found);
+            return Ok(());
+        };
+        self.folder = is_alone.then(|| folder_name(path));
+        for name in members {
+            let member = path.with_file_name(&name);
+            let name = if is_alone { name } else { member.display().to_string() };
+            match member.metadata() {
+                Ok(found) if found.is_file() => self.add(name, found.len(), Content::OnDisk(member, OnceLock::new())),
+                Ok(_) => self.add(name, 0, Content::Unreadable("it is not a file".into())),
+                Err(error) => self.add(name, 0, Content::Unreadable(error.to_string())),
+            }
+        }
+        Ok(())
     }
 
     /// Links inside the folder are skipped, or `libfoo.so` and `libfoo.so.1` would count twice.
@@ -127,14 +166,19 @@ fn drain(path: &Path, limits: &Limits) -> Result<Vec<u8>, Error> {
     Ok(bytes)
 }
 
+fn go_on(stop: &AtomicBool) -> Result<(), ReadError> {
+    if stop.load(Ordering::Relaxed) { Err(ReadError::new("the read was stopped")) } else { Ok(()) }
+}
+
 impl Inputs for Files {
     fn open(&self, InputId(index): InputId) -> Result<Box<dyn Source + '_>, ReadError> {
+        go_on(&self.stop)?;
         let Found { input, content } = self.found.get(index).ok_or_else(|| ReadError::new("no such input"))?;
         Ok(match content {
             Content::OnDisk(path, first) => {
                 let file = File::open(path).map_err(ReadError::new)?;
                 let now = Stamp::of(&file)?;
-                Box::new(OpenFile { file, size: input.size, stamp: *first.get_or_init(|| now) })
+                Box::new(OpenFile { stop: &self.stop, file, size: input.size, stamp: *first.get_or_init(|| now) })
             }
             Content::InMemory(bytes) => Box::new(bytes.as_slice()),
             Content::Unreadable(reason) => return Err(ReadError::new(reason)),
@@ -142,12 +186,13 @@ impl Inputs for Files {
     }
 }
 
-impl Source for OpenFile {
+impl Source for OpenFile<'_> {
     fn size(&self) -> u64 {
         self.size
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> Result<(), ReadError> {
+        go_on(self.stop)?;
         let read = self.file.read_exact_at(offset, buffer);
         // Bytes of two versions would give figures that are true of neither.
         if Stamp::of(&self.file)? != self.stamp || self.stamp.size != self.size {

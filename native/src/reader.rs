@@ -1,11 +1,17 @@
 //! From paths to an inspector whose read is over.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use fatlens_core::frontend::{Error, Inspector, Limits, Options, Progress, Session, SourceUse};
 
 use crate::files::Files;
 use crate::threads;
+
+/// Each thread holds a decoded image, so more of them cost memory and gain little.
+const MOST_DEFAULT_THREADS: usize = 16;
+/// Far more threads than cores only risk the system's limit on them.
+const MOST_THREADS: usize = 256;
 
 pub type Opened = Inspector<Files>;
 
@@ -18,15 +24,24 @@ pub struct Reader {
 }
 
 impl Reader {
+    /// Without a choice, one for each core.
+    pub fn threads_for(jobs: Option<NonZeroUsize>) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_DEFAULT_THREADS));
+        jobs.map_or_else(cores, |jobs| jobs.get().min(MOST_THREADS))
+    }
+
     pub fn open(&self, paths: &[PathBuf], options: Options) -> Result<Opened, Error> {
         self.open_files(Files::find(paths, &self.limits)?, options)
     }
 
     /// Opens `new`, to be compared with `old`.
     pub fn open_pair(&self, old: PathBuf, new: PathBuf, options: Options) -> Result<Opened, Error> {
-        let old = Files::find(&[old], &self.limits)?;
+        self.open_files_of_pair(Files::find(&[old], &self.limits)?, Files::find(&[new], &self.limits)?, options)
+    }
+
+    pub fn open_files_of_pair(&self, old: Files, new: Files, options: Options) -> Result<Opened, Error> {
         let baseline = self.read(&old, options.clone()).finish()?;
-        let mut opened = self.open(&[new], options)?;
+        let mut opened = self.open_files(new, options)?;
         opened.compare_with(baseline, old);
         Ok(opened)
     }
@@ -40,7 +55,7 @@ impl Reader {
         Ok(())
     }
 
-    pub(crate) fn open_files(&self, files: Files, options: Options) -> Result<Opened, Error> {
+    pub fn open_files(&self, files: Files, options: Options) -> Result<Opened, Error> {
         let session = self.read(&files, options);
         session.error().cloned().map_or_else(|| Ok(Inspector::new(session, files)), Err)
     }

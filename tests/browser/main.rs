@@ -12,6 +12,7 @@ mod huge;
 mod kernels;
 mod mishaps;
 mod objects;
+mod open;
 mod overview;
 #[expect(dead_code, reason = "other tests use the rest")]
 #[path = "../library/pack.rs"]

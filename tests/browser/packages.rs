@@ -70,3 +70,37 @@ async fn a_chosen_folder_gives_paths_relative_to_it() -> Result<()> {
     page.expect_text(".file-name", "build").await?;
     page.expect(MEMBERS, |paths| paths == ["lib/a.so", "z.so"]).await.map(drop)
 }
+
+#[tokio::test]
+async fn each_container_gives_the_kernels_of_the_bare_library() -> Result<()> {
+    let page = Page::with_sample("nvidia/after.so").await?;
+    let kernels = async |name: &str| {
+        page.expect_text("header", name).await?;
+        page.expect_state("done").await?;
+        page.press("Kernels").await?;
+        page.expect(&column("demangled"), |names| names.len() == 9).await
+    };
+    let bare = kernels("after.so").await?;
+    let streams = ["k.tar.xz", "k.tar.bz2", "k.tar.lz4", "k.so.xz", "k-bzip2.zip"];
+    for name in streams.into_iter().chain(["k.deb", "k.rpm", "k.pyz", "self-extractor", "oci.tar.gz", "docker.tar.gz"])
+    {
+        page.choose_file(&sample(&format!("packages/{name}"))).await?;
+        assert_eq!(kernels(name).await?, bare, "{name}");
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn files_that_point_to_others_are_whole_beside_them() -> Result<()> {
+    let groups = [
+        ["packages/thin.a", "nvidia/kernels.o", "nvidia/rdc_callee.o"],
+        ["packages/libkpacked.so", "packages/gfx1100.kpack", "packages/gfx942.kpack"],
+    ];
+    for names in groups {
+        let page = Page::new().await?;
+        page.type_into("input[type=file]", &names.map(|name| sample(name).display().to_string()).join("\n")).await?;
+        page.expect_text("header", "read completely").await?;
+        page.expect_text(".sentence", "kernels").await?;
+    }
+    Ok(())
+}

@@ -7,7 +7,7 @@ use fastrand::Rng;
 /// Every binary and every text of GPU code, with its name.
 pub fn samples() -> Vec<(String, Vec<u8>)> {
     let mut samples = Vec::new();
-    for folder in ["amd", "nvidia", "runtime"] {
+    for folder in ["amd", "nvidia", "packages", "runtime"] {
         for file in fs::read_dir(format!("{}/samples/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap() {
             let path = file.unwrap().path();
             if path

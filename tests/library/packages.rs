@@ -146,16 +146,16 @@ fn one_member_can_be_selected_and_keeps_its_ids() {
 
 #[test]
 fn a_compression_that_is_not_read_is_named() {
-    let xz = b"\xfd7zXZ\0 and so on";
-    let error = try_read(xz, Options::default()).err().unwrap();
-    assert!(error.code == ErrorCode::UnsupportedTarget && error.message.contains("compressed with xz"), "{error}");
+    let lzip = b"LZIP\x01 and so on";
+    let error = try_read(lzip, Options::default()).err().unwrap();
+    assert!(error.code == ErrorCode::UnsupportedTarget && error.message.contains("compressed with lzip"), "{error}");
 
     let mut package =
-        zip(&[("old.so", b"data"), ("data.tar.xz", xz), ("k.cubin", &sample("nvidia/tiny_sm120a.cubin"))]);
+        zip(&[("old.so", b"data"), ("data.tar.lz", lzip), ("k.cubin", &sample("nvidia/tiny_sm120a.cubin"))]);
     let method = position(&package, b"PK\x01\x02") + 10;
-    put(&mut package, method, &[12]);
+    put(&mut package, method, &[98]);
     let report = read(&package);
-    assert!(limitations(&report).contains("with bzip2") && limitations(&report).contains("with xz"));
+    assert!(limitations(&report).contains("with PPMd") && limitations(&report).contains("with lzip"));
     assert_eq!((report.coverage().discovery, members(&report)), (Completeness::Partial, vec!["k.cubin".into()]));
 }
 

@@ -134,11 +134,21 @@ fn a_kpack_reference_says_that_the_code_is_elsewhere() {
     assert_eq!(Overview::of(&report).finding, Finding::PartlyRead);
 }
 
+/// A zstd frame that states its size, as SYCL's do, of one block that is stored as it is.
+fn sized_zstd(bytes: &[u8]) -> Vec<u8> {
+    let size = u32::try_from(bytes.len()).unwrap();
+    [b"\x28\xb5\x2f\xfd\xa0".as_slice(), &size.to_le_bytes(), &(size << 3 | 1).to_le_bytes()[..3], bytes].concat()
+}
+
 #[test]
-fn sycl_code_is_listed_as_unsupported() {
-    let report = read(&host(&[("__CLANG_OFFLOAD_BUNDLE__sycl-spir64", b"\x03\x02\x23\x07 and more")]));
-    let object = &report.entries[0].object;
-    assert_eq!((object.inspection, object.target.as_deref()), (Inspection::Unsupported, Some("spir64")));
+fn a_sycl_section_has_plain_and_compressed_modules_and_code_that_is_not_read() {
+    let module = sample("packages/k.spv");
+    let section = [&module[..], &module, &[0; 8], &sized_zstd(&module), &[0; 3], b"!<arch>\n"].concat();
+    let report = read(&host(&[("__CLANG_OFFLOAD_BUNDLE__sycl-spir64", &section)]));
+    let found = report.entries.iter().map(|entry| (entry.object.inspection, entry.kernels.len()));
+    let (whole, other) = ((Inspection::Complete, 2), (Inspection::Unsupported, 0));
+    assert_eq!(Vec::from_iter(found), [whole, whole, whole, other]);
+    assert!(report.entries.iter().all(|entry| entry.object.target.as_deref() == Some("spir64")));
 }
 
 #[test]

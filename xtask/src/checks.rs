@@ -24,6 +24,7 @@ pub fn all(shell: &Shell) -> Result<()> {
 pub fn lint(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     lint_scripts(shell)?;
+    crate::python::lint(shell)?;
     cmd!(shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
     lint_fuzz_targets(shell)?;
     cmd!(shell, "cargo doc --locked --no-deps --package fatlens-core").env("RUSTDOCFLAGS", "-D warnings").run()?;
@@ -45,7 +46,7 @@ fn lint_fuzz_targets(host: &Shell) -> Result<()> {
 
 fn lint_scripts(host: &Shell) -> Result<()> {
     let shell = setup::script_checkers(host)?;
-    cmd!(shell, "oxlint --deny-warnings www").run()?;
+    cmd!(shell, "oxlint --deny-warnings www cli/src").run()?;
     cmd!(shell, "tsc --project www/jsconfig.json").run()?;
     Ok(())
 }

@@ -10,10 +10,6 @@ use flate2::{Compression, write::GzEncoder};
 use lzma_rust2::{LzmaOptions, LzmaWriter};
 use sha2::{Digest, Sha256};
 
-/// LZMA packs code a quarter smaller than gzip, but unpacking it is the longest step of start-up. So it gets only this
-/// much of the workers' wasm, however that grows. The instruction tables lie beyond.
-const LZMA_BYTES: usize = 2 << 20;
-
 /// Fills the two marked places of `index.html`. `www/start-page.js` unpacks the assets.
 pub fn page(parts: &Path, www: &Path) -> Result<String> {
     let base64 = text(&www.join("base64.js"))?;
@@ -28,13 +24,10 @@ pub fn page(parts: &Path, www: &Path) -> Result<String> {
          <link rel=\"icon\" href=\"data:image/svg+xml;base64,{icon}\">",
         policy(&script)
     );
-    let worker = bytes(&parts.join("worker_bg.wasm"))?;
-    let (worker_front, worker_rest) = worker.split_at(worker.len().min(LZMA_BYTES));
     let body = [
         gzipped("unpacker-script", unpacker_script.as_bytes())?,
         gzipped("unpacker-wasm", &bytes(&parts.join("unpacker_bg.wasm"))?)?,
-        packed("worker-front", worker_front)?,
-        gzipped("worker-rest", worker_rest)?,
+        packed("worker-wasm", &bytes(&parts.join("worker_bg.wasm"))?)?,
         gzipped("worker-script", worker_script.as_bytes())?,
         gzipped("page-wasm", &bytes(&parts.join("fatlens-web_bg.wasm"))?)?,
         gzipped("example", &bytes(&parts.join("libdemo.so"))?)?,
@@ -64,6 +57,7 @@ fn gzipped(id: &str, bytes: &[u8]) -> Result<String> {
     Ok(format!("<script type=\"application/gzip\" id=\"{id}\">{packed}</script>"))
 }
 
+/// LZMA packs code a quarter smaller than gzip, and is slower to unpack. The page is drawn without waiting for it.
 fn packed(id: &str, bytes: &[u8]) -> Result<String> {
     let size = bytes.len();
     // Wasm has no alignment for `pb` to follow.

@@ -1,4 +1,4 @@
-//! Installs the command in the two ways that users do, and runs it away from the checkout.
+//! Installs the command in the ways that users do, and runs it away from the checkout.
 
 use std::fs::File;
 use std::path::Path;
@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use flate2::read::GzDecoder;
 use xshell::{Shell, cmd};
 
-use crate::setup;
+use crate::dist::Finish;
+use crate::{python, setup};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The crates of this workspace that the command needs.
@@ -31,6 +32,12 @@ pub fn check(host: &Shell) -> Result<()> {
     let url = format!("file://{}", away.path().join("source").display());
     cmd!(shell, "cargo install --quiet --debug --locked --root from-git --git {url} fatlens").run()?;
     try_out(&shell, "from-git")?;
+
+    let wheel = python::wheel(host, &checkout.join("dist/index.html"), Finish::Quick, away.path())?;
+    let programs = python::install_and_test(&shell, &checkout, &wheel.to_string_lossy())?;
+    let has_page = "import importlib.resources as r; assert r.files('fatlens').joinpath('index.html').is_file()";
+    cmd!(shell, "{programs}/python -c {has_page}").run()?;
+    python::install_and_test(&shell, &checkout, &format!("git+{url}"))?;
 
     let packages = LIBRARIES.into_iter().chain(["fatlens"]);
     let chosen = packages.clone().map(|name| format!("--package={name}"));

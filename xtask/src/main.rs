@@ -8,6 +8,7 @@ mod dist;
 mod fuzz;
 mod inline;
 mod installs;
+mod python;
 mod serve;
 mod setup;
 mod tables;
@@ -30,6 +31,12 @@ enum Task {
         #[arg(long)]
         dev: bool,
     },
+    /// Build the Python wheel into `dist`, with the command and the page in it
+    Wheel {
+        /// Skip optimising: quicker, with a slower and larger wheel
+        #[arg(long)]
+        dev: bool,
+    },
     /// Build the page and serve it on localhost
     Serve {
         /// Skip wasm-opt: quicker, with a larger page
@@ -38,9 +45,9 @@ enum Task {
         #[arg(long, default_value_t = 8080)]
         port: u16,
     },
-    /// Check formatting and lints, for the host, wasm and the start-up scripts
+    /// Check formatting and lints, for the host, wasm, the scripts and Python
     Lint,
-    /// Install the command from git and from its packaged crates, and try both
+    /// Install the command from git, its packaged crates and its wheel, and try each (after `dist`)
     Installs,
     /// Run everything that CI runs
     Test,
@@ -70,6 +77,10 @@ fn main() -> anyhow::Result<()> {
         Task::Setup => setup::everything(&shell),
         Task::Dist { dev } => dist::build(&shell, finish(dev)).map(drop),
         Task::Serve { dev, port } => serve::forever(&dist::build(&shell, finish(dev))?, port),
+        Task::Wheel { dev } => {
+            python::wheel(&shell, &dist::build(&shell, finish(dev))?, finish(dev), Path::new("dist"))
+                .map(|wheel| println!("{}", wheel.display()))
+        }
         Task::Lint => checks::lint(&shell),
         Task::Installs => installs::check(&shell),
         Task::Test => checks::all(&shell),

@@ -18,6 +18,7 @@ const BROWSER_NAMES: [&str; 3] = ["chromium", "chromium-browser", "google-chrome
 pub fn everything(shell: &Shell) -> Result<()> {
     page_tools(shell)?;
     script_checkers(shell)?;
+    crate::python::tools(shell)?;
     firefox(shell)?;
     browser(shell).map(drop)
 }

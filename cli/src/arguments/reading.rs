@@ -50,15 +50,9 @@ struct Ceiling {
     value: u64,
 }
 
-/// Each thread holds a decoded image, so more of them cost memory and gain little.
-const MOST_DEFAULT_THREADS: usize = 16;
-/// Far more threads than cores only risk the system's limit on them.
-const MOST_THREADS: usize = 256;
-
 impl Effort {
     pub fn threads(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_DEFAULT_THREADS));
-        self.jobs.map_or_else(cores, |jobs| jobs.get().min(MOST_THREADS))
+        Reader::threads_for(self.jobs)
     }
 
     pub fn reader(&self) -> Reader {

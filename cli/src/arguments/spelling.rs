@@ -7,6 +7,8 @@ pub fn spelled(mut error: Error) -> Error {
     let option = error.details.get("option").and_then(|field| {
         Some(match field.as_str() {
             "gpus" => "--gpu",
+            "page" => "--page",
+            "port" => "--port",
             "sort" => "--sort",
             "where" => "--where",
             "sources" => "--source",

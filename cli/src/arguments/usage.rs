@@ -4,9 +4,9 @@ use clap::error::ContextKind;
 use fatlens_core::frontend::Error;
 
 /// Whether errors are to be JSON. It reads the raw words, because it must work when they do not parse.
-pub fn wants_json() -> bool {
-    let words: Vec<_> = std::env::args_os().skip(1).take_while(|word| word != "--").collect();
-    words.first().is_some_and(|word| word == "report") || words.iter().any(|word| word == "--json")
+pub fn wants_json(line: &[std::ffi::OsString]) -> bool {
+    let words: Vec<_> = line.iter().skip(1).take_while(|word| *word != "--").collect();
+    words.first().is_some_and(|word| *word == "report") || words.iter().any(|word| *word == "--json")
 }
 
 pub fn invalid_request(error: &clap::Error) -> Error {

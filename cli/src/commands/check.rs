@@ -3,12 +3,10 @@
 use std::io;
 
 use clap::Args;
-use fatlens_core::frontend::json::{NO_ROWS, with_rows};
 use fatlens_core::frontend::query::check::{CardResults, Check, Checked};
 use fatlens_core::frontend::verdicts::{self, Cause, CheckResult};
 use fatlens_core::frontend::words::{counted, listed};
 use fatlens_core::frontend::{Card, Requirement, Verdict};
-use serde::Serialize;
 
 use crate::arguments::{self, Reading, named};
 use crate::exit::{Done, Failure};
@@ -52,11 +50,6 @@ pub struct Arguments {
     reading: Reading,
 }
 
-#[derive(Serialize)]
-struct Json {
-    results: [(); 0],
-}
-
 pub fn run(Arguments { mut gpus, driver, require, all, members, verbose, json, mut reading }: Arguments) -> Done {
     // `FILE --gpu h100 a100` leaves the later names among the paths.
     let is_card =
@@ -66,9 +59,7 @@ pub fn run(Arguments { mut gpus, driver, require, all, members, verbose, json, m
     reading.ask(Check { gpus, driver, members }, |checked| {
         checked.why_none_match.iter().try_for_each(|why| paint::note(why))?;
         let printed = match json {
-            true => {
-                output::json(with_rows(&Json { results: NO_ROWS }, checked.cards.iter().flat_map(|card| &card.results)))
-            }
+            true => output::json(checked.json()),
             false => print(&checked, verbose),
         };
         let failing: Vec<_> = checked.cards.iter().filter(|card| !require.is_met(&card.verdicts(), all)).collect();

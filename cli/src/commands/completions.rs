@@ -20,6 +20,6 @@ pub struct Arguments {
 pub fn run(Arguments { shell }: Arguments) -> Done {
     // Into memory first, because the generator panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut CommandLine::command(), env!("CARGO_BIN_NAME"), &mut script);
+    clap_complete::generate(shell, &mut CommandLine::command(), env!("CARGO_PKG_NAME"), &mut script);
     Ok(output::text([String::from_utf8_lossy(&script).into_owned()])?)
 }

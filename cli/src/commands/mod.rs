@@ -13,6 +13,7 @@ mod grep;
 mod list;
 mod mcp;
 mod occupancy;
+mod open;
 mod ops;
 mod overview;
 mod pressure;
@@ -42,6 +43,9 @@ enum Command {
     /// Say which packages of this machine's Python environment run on its GPUs, and what to do
     #[command(after_help = doctor::EXAMPLES)]
     Doctor(doctor::Arguments),
+    /// Show a file in the page, in your browser
+    #[command(after_help = open::EXAMPLES)]
+    Open(open::Arguments),
     /// List the GPUs that there is code for
     #[command(after_help = list::TARGET_EXAMPLES)]
     Targets(list::Arguments),
@@ -109,6 +113,7 @@ impl CommandLine {
             Some(Command::Objects(arguments)) => list::run(Collection::Objects, false, arguments),
             Some(Command::Kernels(arguments)) => list::run_kernels(arguments),
             Some(Command::Doctor(arguments)) => doctor::run(arguments),
+            Some(Command::Open(arguments)) => open::run(arguments),
             Some(Command::Check(arguments)) => check::run(arguments),
             Some(Command::Size(arguments)) => size::run(arguments),
             Some(Command::Diff(arguments)) => diff::run(arguments),

@@ -7,11 +7,14 @@ named_enum! {
     #[derive(strum::EnumIter)]
     pub enum Format {
         Elf, Pe, Coff, Ar, Zip, Tar, Gzip, Zstd, CudaFatbin, HipBundle, OffloadBinary, Ptx, AmdgpuAssembly, Folder,
+        Xz, Bzip2, Lz4, Rpm, Cpio, Kpack, Spirv,
+        /// Binary, and of no known format. GPU code was found in it by scanning.
+        Data,
     }
 }
 
 named_enum! {
-    pub enum UnitKind { CudaFatbin, HipBundle, OffloadBinary, Image }
+    pub enum UnitKind { CudaFatbin, HipBundle, OffloadBinary, Image, Kpack }
 }
 
 named_enum! {
@@ -20,7 +23,7 @@ named_enum! {
         Ptx, Cubin, Amdgpu, LtoIr, Ascend, Host,
         #[default]
         Unknown,
-        HipBundle, CudaGroup, Member, NativeSection,
+        HipBundle, CudaGroup, Member, NativeSection, Spirv,
     }
 }
 
@@ -44,7 +47,7 @@ named_enum! {
 }
 
 named_enum! {
-    pub enum Compression { None, Lz4, Zstd, Zlib, Unsupported }
+    pub enum Compression { None, Lz4, Zstd, Zlib, Unsupported, Xz, Bzip2 }
 }
 
 named_enum! {

@@ -14,4 +14,7 @@ pub struct Producer {
     pub source_name: Option<String>,
     /// Whether it is a debug build (`-G`).
     pub debug: Option<bool>,
+    /// Whether it says which source line its code comes from.
+    #[serde(default)]
+    pub line_info: Option<bool>,
 }

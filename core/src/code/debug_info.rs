@@ -6,8 +6,7 @@ use crate::base::fault::Fault;
 use crate::base::kinds::ObjectKind;
 use crate::base::limits::Limits;
 use crate::base::prelude::*;
-use crate::formats::elf::{Elf, Header};
-use crate::source::Space;
+use crate::report::Object;
 use crate::vendors::nvidia::cubin::lines::{self, PtxMap};
 use crate::vendors::source_map::SourceMap;
 
@@ -34,11 +33,9 @@ pub fn source_map(kind: ObjectKind, bytes: &[u8], limits: &Limits) -> Result<Sou
 }
 
 impl DebugInfo {
-    pub fn of(kind: ObjectKind, bytes: Cow<'_, [u8]>, limits: &Limits) -> Self {
-        let space = Space::Memory(&bytes);
-        let elf = Header::read(space).and_then(|header| Elf::read(space, header, limits));
-        let has_lines = elf.is_ok_and(|elf| elf.named(".debug_line").is_some_and(|section| section.span.size > 0));
-        Self { image: has_lines.then(|| (kind, bytes.into_owned(), limits.clone())), maps: OnceCell::new() }
+    pub fn of(object: &Object, bytes: Cow<'_, [u8]>, limits: &Limits) -> Self {
+        let (kind, has_lines) = (object.kind, object.producer.line_info == Some(true));
+        Self { image: has_lines.then(|| (kind, bytes.into_owned(), *limits)), maps: OnceCell::new() }
     }
 
     pub fn has_lines(&self) -> bool {

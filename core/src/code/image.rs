@@ -193,6 +193,6 @@ impl Decoders {
             MachineFunction { name, is_kernel: kernel.is_some(), offset, code: function.code(&bytes) }
         });
         let listing = Listing::of_machine_code(set, functions, []);
-        Ok(Listing { notes: Vec::from_iter(note), debug: DebugInfo::of(entry.object.kind, bytes, limits), ..listing })
+        Ok(Listing { notes: Vec::from_iter(note), debug: DebugInfo::of(&entry.object, bytes, limits), ..listing })
     }
 }

@@ -1,5 +1,6 @@
 //! Walks a host file: reads the sections that compilers put GPU code in, and scans what lies between them.
 
+use super::packed::{self, Packed};
 use super::scan::Scanner;
 use super::scope::Placement;
 use super::walk::Walker;
@@ -8,7 +9,7 @@ use crate::base::kinds::{ObjectKind, UnitKind};
 use crate::base::location::{Location, Span};
 use crate::base::prelude::*;
 use crate::formats::host::{HostSection, ListSections, SectionTable, require_size};
-use crate::formats::{FoundUnit, ReadUnit, bundle, fatbin, offload};
+use crate::formats::{FoundEntry, FoundUnit, ReadUnit, bundle, fatbin, kpack, offload, sycl};
 
 const BUNDLE_SECTION: &str = "__CLANG_OFFLOAD_BUNDLE__";
 const ASCEND_SECTION: &str = ".ascend.kernel.";
@@ -22,6 +23,8 @@ enum SectionContent {
     Ascend(String),
     /// ROCm's note that the device code is in a `.kpack` file.
     KpackReference,
+    /// A packer's, with what it holds.
+    Packed(&'static str),
 }
 
 struct GpuSection {
@@ -33,7 +36,10 @@ struct GpuSection {
 
 /// A quick test that all names of [`content`] pass.
 fn may_hold_gpu_code(name: &[u8]) -> bool {
-    matches!(name, [b'_', b'_', ..] | [b'.', b'n' | b'h' | b'l' | b'r' | b'k' | b'a', ..])
+    matches!(
+        name,
+        [b'_', b'_', ..] | [b'p', b'y', ..] | [b'U', b'P', ..] | [b'.', b'n' | b'h' | b'l' | b'r' | b'k' | b'a', ..]
+    )
 }
 
 /// PE images cut names to 8 bytes.
@@ -45,6 +51,8 @@ fn content(name: &str) -> Option<SectionContent> {
         ".hip_fatbin" | ".hip_fat" => units(bundle::read, false),
         ".llvm.offloading" | ".llvm.of" => units(offload::read, false),
         ".rocm_kpack_ref" | ".kpackrf" => Some(SectionContent::KpackReference),
+        "pydata" => Some(SectionContent::Packed(packed::PYINSTALLER)),
+        "UPX1" => Some(SectionContent::Packed(packed::UPX)),
         "__CLANG_" => Some(SectionContent::BundleEntry(String::new())),
         _ if let Some(id) = name.strip_prefix(BUNDLE_SECTION) => Some(SectionContent::BundleEntry(id.into())),
         _ => name.strip_prefix(ASCEND_SECTION)?.split('.').next().map(|chip| SectionContent::Ascend(chip.into())),
@@ -59,7 +67,7 @@ fn gpu_section(section: &HostSection) -> Option<GpuSection> {
 impl Walker<'_, '_> {
     /// Fails if the file is not the format that it starts like.
     pub fn host(&mut self, list: ListSections) -> Result<(), Fault> {
-        let (size, sections) = (self.scope.space.size(), self.gpu_sections(list)?);
+        let (size, (sections, own_end)) = (self.scope.space.size(), self.gpu_sections(list)?);
         let has_kpack_reference =
             sections.iter().any(|section| matches!(section.content, SectionContent::KpackReference));
         let mut position = 0;
@@ -92,28 +100,37 @@ impl Walker<'_, '_> {
                 SectionContent::KpackReference => {
                     let fault =
                         unsupported!("the device code is in another file: a `.kpack` archive that this one refers to");
-                    self.add_imageless_section(&placement, span, Some(fault));
+                    let bundle_id = kpack::referred_name(self.scope.space.clip(span), &self.limits);
+                    let found = FoundEntry {
+                        bundle_id,
+                        fault: Some(fault),
+                        ..FoundEntry::new(ObjectKind::NativeSection, span)
+                    };
+                    self.add_loose(&placement, found);
                 }
+                SectionContent::Packed(what) => _ = self.packed(Packed::Unreadable(what), span, position),
             }
             position = position.max(span.end());
             self.job.dispatch(self.scope, &mut self.batch);
         }
-        self.scan(Span::between(position, size));
+        self.scan_to_end(position, own_end);
         Ok(())
     }
 
-    /// In file order. A file whose table cannot be read has none, and is scanned as a whole.
-    fn gpu_sections(&mut self, list: ListSections) -> Result<Vec<GpuSection>, Fault> {
-        let (sections, whole) = match list(self.scope.space, &self.limits, may_hold_gpu_code)? {
-            SectionTable::Listed { sections, least_size } => (sections, require_size(self.scope.space, least_size)),
+    /// In file order, and where the file's own contents end. A file whose table cannot be read has none, and is scanned as a whole.
+    fn gpu_sections(&mut self, list: ListSections) -> Result<(Vec<GpuSection>, u64), Fault> {
+        let (sections, own_end, whole) = match list(self.scope.space, &self.limits, may_hold_gpu_code)? {
+            SectionTable::Listed { sections, least_size } => {
+                (sections, least_size, require_size(self.scope.space, least_size))
+            }
             SectionTable::Unreadable(fault) => {
-                (Vec::new(), Err(Fault { message: format!("{}, so it was scanned", fault.message), ..fault }))
+                (Vec::new(), 0, Err(Fault { message: format!("{}, so it was scanned", fault.message), ..fault }))
             }
         };
         whole.unwrap_or_else(|fault| self.add_gap(fault));
         let mut sections: Vec<_> = sections.iter().filter_map(gpu_section).collect();
         sections.order_by(|section| section.span.offset);
-        Ok(sections)
+        Ok((sections, own_end))
     }
 
     fn placement_in(&self, section: &GpuSection) -> Placement {
@@ -129,14 +146,21 @@ impl Walker<'_, '_> {
     fn bundle_sections(&mut self, sections: &[GpuSection], span: Span) {
         let unit = FoundUnit { kind: UnitKind::HipBundle, span, entries: Vec::new() };
         let id = self.add_unit(&Placement::of(self.scope), unit);
-        let mut used = span.offset;
-        for (ordinal, section) in (0..).zip(sections) {
+        let (mut used, mut ordinals) = (span.offset, 0..);
+        for section in sections {
             let SectionContent::BundleEntry(name) = &section.content else { continue };
             let stored = Span::between(section.span.offset.max(used), section.span.end()).clipped(span.end());
             used = used.max(stored.end());
-            let pending =
-                self.placement_in(section).entry(id.image(ordinal), Some(&id), bundle::describe(name, stored));
-            self.job.schedule(self.scope, &mut self.batch, pending);
+            let whole = bundle::describe(name, stored);
+            // PE cuts the name short, and only SYCL leaves such sections in a linked file.
+            let is_sycl = (name.is_empty() || name.starts_with("sycl")) && whole.kind != ObjectKind::Host;
+            let most = self.limits.objects as usize + 1;
+            let images =
+                if is_sycl { sycl::images(self.scope.space, &whole).take(most).collect() } else { vec![whole] };
+            for (found, ordinal) in images.into_iter().zip(&mut ordinals) {
+                let pending = self.placement_in(section).entry(id.image(ordinal), Some(&id), found);
+                self.job.schedule(self.scope, &mut self.batch, pending);
+            }
         }
     }
 

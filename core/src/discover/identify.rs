@@ -1,14 +1,24 @@
 //! Tells what some bytes are by their content, never by their name.
 
 use super::scan;
+use crate::base::budget::DecodeBudget;
+use crate::base::error::Error;
 use crate::base::fault::Fault;
+use crate::base::id::InputId;
 use crate::base::kinds::{Format, ObjectKind};
+use crate::base::limits::Limits;
 use crate::base::location::Span;
+use crate::base::prelude::*;
 use crate::base::text::{BYTE_ORDER_MARK, wide_text};
-use crate::formats::{self, BITCODE_MAGIC, SPIRV_MAGIC, elf};
-use crate::source::{Space, zstd};
+use crate::formats::archive::ar;
+use crate::formats::{self, BITCODE_MAGIC, elf};
+use crate::source::route::Route;
+use crate::source::{Input, Inputs, Space, zstd};
 use crate::vendors::amd::assembly;
 use crate::vendors::nvidia::ptx;
+
+/// Completes "it is".
+pub const UNKNOWN: &str = "not a binary, package or text that fatlens knows";
 
 const HEAD: u64 = 4096;
 /// How far into a text file its first statement may be, behind a licence or other comments.
@@ -30,6 +40,8 @@ pub enum Content {
 }
 
 impl Content {
+    pub const THIN_ARCHIVE: Self = Self::Unreadable("a thin archive, which only names its members; open them with it");
+
     /// The format that a report gives it, if it is read.
     pub fn format(self) -> Option<Format> {
         match self {
@@ -42,17 +54,15 @@ impl Content {
 
 /// Formats that are known only so that a message can name them.
 const NOT_READ: &[(&[u8], Content)] = &[
-    (&object::archive::THIN_MAGIC, Content::Unreadable("a thin archive, which only names its members; open those")),
-    (b"\xfd7zXZ\0", Content::Unreadable("compressed with xz, which fatlens does not read; unpack it first")),
-    (b"\x04\x22\x4d\x18", Content::Unreadable("compressed with lz4, which fatlens does not read; unpack it first")),
+    (&object::archive::THIN_MAGIC, Content::THIN_ARCHIVE),
+    (b"\x5d\0\0\x80\0", Content::Unreadable("compressed with LZMA, which fatlens does not read; unpack it first")),
     (b"LZIP\x01", Content::Unreadable("compressed with lzip, which fatlens does not read; unpack it first")),
     (b"7z\xbc\xaf\x27\x1c", Content::Unreadable("a 7z archive, which fatlens does not read; unpack it first")),
     (b"Rar!\x1a\x07", Content::Unreadable("a RAR archive, which fatlens does not read; unpack it first")),
-    (b"\xed\xab\xee\xdb", Content::Unreadable("an RPM package, which fatlens does not read; unpack it first")),
-    (b"KPAK\x01\0\0\0", Content::Unreadable("a kpack archive, which fatlens does not read")),
+    (b"07070X", Content::Unreadable("the payload of an RPM in format 6, which fatlens does not read; unpack it first")),
+    (b"KPAK", Content::Unreadable("a kpack archive of a version that fatlens does not read")),
     (b"\xcf\xfa\xed\xfe", Content::Other("a Mach-O file")),
     (BITCODE_MAGIC, Content::Other("LLVM bitcode")),
-    (SPIRV_MAGIC, Content::Other("SPIR-V")),
     (b"\xff\xd8\xff", Content::Other("a JPEG image")),
     (b"\x89PNG", Content::Other("a PNG image")),
     (b"version https://git-lfs", Content::Other("a Git LFS pointer; run `git lfs pull` to get the file")),
@@ -66,9 +76,6 @@ pub fn identify(space: Space<'_>) -> Result<Content, Fault> {
         Some(Format::Zstd) if at(0, zstd::MAGIC) && scan::is_one_framed_image(space) => Content::FramedImage,
         Some(format) => Content::Readable(format),
         None if head.is_empty() => Content::Other("empty"),
-        None if at(0, b"BZh") && at(4, b"1AY&SY") => {
-            Content::Unreadable("compressed with bzip2, which fatlens does not read; unpack it first")
-        }
         None if let Some((_, content)) = NOT_READ.iter().find(|(magic, _)| at(0, magic)) => *content,
         None if let Some(what) = wide_text(&head) => Content::Other(what),
         None => identify_text(space, &head)?,
@@ -86,7 +93,9 @@ fn identify_text(space: Space<'_>, head: &[u8]) -> Result<Content, Fault> {
         _ if ptx::recognise(head) == Some(true) => Content::Readable(Format::Ptx),
         _ if assembly::recognise(head) == Some(true) => Content::Readable(Format::AmdgpuAssembly),
         _ if ptx::is_dump(head) => Content::Other("cuobjdump's output with no PTX in it; open the binary itself"),
-        _ => Content::Other("not a binary, package or text that fatlens knows"),
+        // A script can have an archive after it.
+        _ if head.contains(&0) || (head.starts_with(b"#!") && space.size() > HEAD) => Content::Readable(Format::Data),
+        _ => Content::Other(UNKNOWN),
     })
 }
 
@@ -102,4 +111,14 @@ fn is_report(space: Space<'_>, head: &[u8]) -> Result<bool, Fault> {
     }
     let has_own_word = |text: &[u8]| OWN_WORDS.iter().any(|word| has(text, word));
     Ok(has_own_word(head) || has_own_word(&space.read_up_to(Span::new(space.size().saturating_sub(HEAD), HEAD))?))
+}
+
+/// The paths of the files that `file` stands for, from its own folder. `None` unless it is a thin archive.
+pub fn thin_members(file: &dyn Inputs, input: &Input, limits: &Limits) -> Result<Option<Vec<String>>, Error> {
+    let list = |space: Space<'_>| match *space.read_up_to(Span::new(0, 8))? == object::archive::THIN_MAGIC {
+        true => ar::thin_members(space, limits).map(Some),
+        false => Ok(None),
+    };
+    let listed = Route::to_input(core::slice::from_ref(input), InputId(0)).follow(file, &DecodeBudget::new(0), list)?;
+    listed.map_err(|fault| Error::not_as_claimed(&input.path, Format::Ar, &fault.message))
 }

@@ -16,8 +16,8 @@ use crate::report::{Analysis, Entry, Object, trim_nuls};
 use crate::source::codec::Codec;
 use crate::source::{Space, zstd};
 use crate::vendors::amd::{assembly, code_object};
-use crate::vendors::ascend;
 use crate::vendors::nvidia::{cubin, ptx};
+use crate::vendors::{ascend, spirv};
 
 impl RunningJob<'_> {
     pub fn payload(&mut self, scope: &Scope<'_>, pending: Pending) {
@@ -95,9 +95,10 @@ impl RunningJob<'_> {
         match (inspection.is_gap(), self.options.analysis) {
             (true, Analysis::Kernels) => entry,
             (true, _) => Entry::new(entry.object, entry.codec),
-            (false, _) => {
-                Entry::new(Object { inspection, limitations: Vec::new(), sha256: None, ..entry.object }, entry.codec)
-            }
+            (false, _) => Entry::new(
+                Object { inspection, limitations: Vec::new(), sha256: None, variables: Vec::new(), ..entry.object },
+                entry.codec,
+            ),
         }
     }
 
@@ -175,7 +176,10 @@ impl RunningJob<'_> {
         let memory = MemoryBudget::new(&options.limits);
         let outcome = match (kind, space) {
             _ if head.starts_with(BITCODE_MAGIC) || head.starts_with(b"\xde\xc0\x17\x0b") => portable("LLVM bitcode"),
-            _ if head.starts_with(SPIRV_MAGIC) => portable("SPIR-V"),
+            _ if head.starts_with(SPIRV_MAGIC) => {
+                options.limits.check(Limit::ImageBytes, space.size(), "the size of the SPIR-V")?;
+                spirv::read(&space.read_up_to(space.whole())?, entry, &memory)
+            }
             _ if head.starts_with(fatbin::MAGIC) => portable("a fatbin inside another container"),
             (ObjectKind::Ptx, Space::Memory(text)) => {
                 entry.text_length = Some(space.size());

@@ -1,6 +1,8 @@
 //! Opens a member of an archive, a compressed stream or a file of a folder, and walks what is in it.
 
+use super::Fact;
 use super::identify::{Content, identify};
+use super::links;
 use super::running::RunningJob;
 use super::scope::Scope;
 use super::walk::walk;
@@ -55,6 +57,8 @@ impl RunningJob<'_> {
         let mut inside = Inside::default();
         let outcome = identify(inner.space).and_then(|content| {
             inside.content = Some(content);
+            let links = links::of_member(&entry.object, content, inner.space, &self.options.limits);
+            links.into_iter().for_each(|link| self.add_fact(Fact::Link(link)));
             self.open(&inner, content, &mut entry)
         });
         inside.format = entry.object.format;
@@ -74,6 +78,10 @@ impl RunningJob<'_> {
     /// Walks a member's decoded bytes and gives `entry` their format, if they are selected and can hold GPU code.
     fn open(&mut self, scope: &Scope<'_>, content: Content, entry: &mut Entry) -> Result<(), Fault> {
         let layout = content.format().map(|format| formats::reader(format).layout);
+        let is_data = matches!(layout, Some(Layout::Data));
+        if is_data && self.options.skips_data {
+            return Ok(());
+        }
         let has_members = matches!(layout, Some(Layout::Archive { .. } | Layout::Stream(_)));
         if !has_members && !self.options.selection.admits_member(scope.member.as_deref()) {
             return Ok(());
@@ -84,8 +92,11 @@ impl RunningJob<'_> {
         let Some(format) = content.format() else { return Ok(()) };
         entry.object.format = Some(format);
         // Listed now, so that what is found in it can be opened while the rest is read.
-        self.add_row(entry.clone());
-        let is_sequential = matches!(layout, Some(Layout::Archive { is_sequential: true, .. } | Layout::Stream(_)));
+        if !is_data {
+            self.add_row(entry.clone());
+        }
+        let is_sequential =
+            matches!(layout, Some(Layout::Archive { is_sequential: true, .. } | Layout::Stream(_) | Layout::Data));
         let is_small = scope.stream.is_some() && scope.space.size() <= SMALL_MEMBER;
         let walked = if is_small || (scope.is_forward_only && !is_sequential) {
             scope.space.load(&self.options.limits).and_then(|bytes| {
@@ -100,6 +111,7 @@ impl RunningJob<'_> {
             walk(self, scope, content)
         };
         match walked {
+            Ok(summary) if is_data && summary.is_empty => entry.object.format = None,
             Ok(summary) => summary.gaps.into_iter().for_each(|gap| entry.object.mark(gap)),
             // A data file may start with "MZ" or the like by chance.
             Err(fault) if fault.state == Inspection::Malformed && matches!(format, Format::Pe | Format::Coff) => {}

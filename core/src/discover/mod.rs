@@ -5,8 +5,10 @@
 mod host;
 mod identify;
 mod image;
+mod links;
 mod member;
 mod options;
+mod packed;
 mod run;
 mod running;
 mod scan;
@@ -14,8 +16,10 @@ mod schedule;
 mod scope;
 mod session;
 mod units;
+mod untabled;
 mod walk;
 
+pub use identify::thin_members;
 pub use options::Options;
 pub use run::{Scratch, run};
 pub use session::{Phase, Progress, Session};
@@ -104,5 +108,6 @@ pub(crate) enum Fact {
     /// Of two inputs, this one is the binary that the other is a report of.
     Paired(InputId),
     Unpaired,
+    Link(links::Link),
     Failed(Error),
 }

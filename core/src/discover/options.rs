@@ -13,6 +13,8 @@ pub struct Options {
     /// SHA-256 doubles the time of a read, so each kind of digest is asked for.
     pub object_digests: bool,
     pub file_digest: bool,
+    /// Leaves files of no known format unscanned.
+    pub skips_data: bool,
     pub expected_digest: Option<Digest>,
     /// Keeps all PTX in memory, for a report that holds it.
     pub keep_ptx_text: bool,

@@ -2,7 +2,7 @@
 
 use sha2::{Digest as _, Sha256};
 
-use super::identify::{Content, identify};
+use super::identify::{Content, UNKNOWN, identify};
 use super::running::RunningJob;
 use super::scope::Scope;
 use super::walk::walk;
@@ -12,7 +12,7 @@ use crate::base::digest::Digest;
 use crate::base::error::{Error, ErrorCode};
 use crate::base::fault::{Fault, malformed};
 use crate::base::id::InputId;
-use crate::base::kinds::Inspection;
+use crate::base::kinds::{Format, Inspection};
 use crate::base::location::Span;
 use crate::base::prelude::*;
 use crate::code::Surveyor;
@@ -85,6 +85,9 @@ fn file(job: &mut RunningJob<'_>, scope: Scope<'_>) -> Result<(), Error> {
         Inspection::Unsupported => unsupported(&path, &fault.message),
         _ => Error::not_as_claimed(&path, format, &fault.message),
     })?;
+    if format == Format::Data && summary.is_empty {
+        return Err(unsupported(&path, UNKNOWN));
+    }
     summary.inner_format.into_iter().for_each(|format| job.add_fact(Fact::Format(format)));
     summary.gaps.into_iter().for_each(|gap| job.add_fact(Fact::Gap(gap)));
     Ok(())
@@ -93,7 +96,7 @@ fn file(job: &mut RunningJob<'_>, scope: Scope<'_>) -> Result<(), Error> {
 fn unsupported(path: &str, what: &str) -> Error {
     let message = format!(
         "{path} is not in a format that fatlens reads: it is {what}. fatlens reads ELF, PE and COFF files, fatbins, \
-         cubins, PTX, HIP bundles and AMDGPU code objects, and zip, tar and ar packages of them."
+         cubins, PTX, HIP bundles, AMDGPU code objects and SPIR-V, and archives and packages of them."
     );
     Error::new(ErrorCode::UnsupportedTarget, message).with("path", path).with("reason", what)
 }

@@ -2,15 +2,16 @@
 
 use wide::u8x16;
 
+use super::packed::{self, Packed, Recognise};
 use crate::base::fault::Fault;
 use crate::base::kinds::ObjectKind;
 use crate::base::limits::Limits;
 use crate::base::location::Span;
 use crate::base::prelude::*;
 use crate::formats::elf::{self, Elf};
-use crate::formats::{FoundEntry, FoundUnit, bundle, fatbin, offload};
+use crate::formats::{FoundEntry, FoundUnit, bundle, fatbin, offload, stream};
 use crate::source::codec::Codec;
-use crate::source::{Space, zstd};
+use crate::source::{GZIP_MAGIC, Space, zstd};
 use crate::vendors::nvidia::{cubin, ptx};
 
 /// Small enough to stay in the cache between being read and being searched.
@@ -21,28 +22,44 @@ const OVERLAP: u64 = 32;
 /// Testing a false magic can read far. Those tests may read as much as is scanned and this, and no more.
 const EXTRA_TEST_BYTES: u64 = 64 << 20;
 
-type Check = fn(Space<'_>, u64, &Limits) -> Option<FoundUnit>;
+/// Opening a decoder to look at a stream's start costs about as much as reading this.
+const PACKED_TEST_BYTES: u64 = 16 << 10;
 
-const SIGNATURES: [(&[u8], Check); 7] = [
-    (fatbin::SIGNATURE, |space, offset, limits| fatbin::read(space, offset, limits).ok()),
-    (bundle::MAGIC, |space, offset, limits| bundle::read(space, offset, limits).ok()),
-    (bundle::COMPRESSED_MAGIC, |space, offset, limits| {
-        bundle::read(space, offset, limits).ok().filter(|unit| bundle::decodes_to_bundle(space, unit))
-    }),
-    (offload::MAGIC, |space, offset, limits| offload::read(space, offset, limits).ok()),
-    (elf::MAGIC, elf_image),
-    (zstd::MAGIC, |space, offset, _| framed_image(space, offset)),
-    (ptx::FIRST_DIRECTIVE, ptx::find_string),
+#[derive(Clone, Copy)]
+enum Check {
+    Unit(fn(Space<'_>, u64, &Limits) -> Option<FoundUnit>),
+    Packed(Recognise),
+}
+
+/// Of two with one magic, the second is tried if the first fails.
+const SIGNATURES: [(&[u8], Check); 10] = [
+    (fatbin::SIGNATURE, Check::Unit(|space, offset, limits| fatbin::read(space, offset, limits).ok())),
+    (bundle::MAGIC, Check::Unit(|space, offset, limits| bundle::read(space, offset, limits).ok())),
+    (
+        bundle::COMPRESSED_MAGIC,
+        Check::Unit(|space, offset, limits| {
+            bundle::read(space, offset, limits).ok().filter(|unit| bundle::decodes_to_bundle(space, unit))
+        }),
+    ),
+    (offload::MAGIC, Check::Unit(|space, offset, limits| offload::read(space, offset, limits).ok())),
+    (elf::MAGIC, Check::Unit(elf_image)),
+    (ptx::FIRST_DIRECTIVE, Check::Unit(ptx::find_string)),
+    (GZIP_MAGIC, Check::Packed(packed::stream_at)),
+    (stream::XZ_MAGIC, Check::Packed(packed::stream_at)),
+    (zstd::MAGIC, Check::Unit(|space, offset, _| framed_image(space, offset))),
+    (zstd::MAGIC, Check::Packed(packed::stream_at)),
 ];
 
 pub struct Scanner<'a> {
     space: Space<'a>,
     limits: Limits,
     /// Nothing before it is looked at, or becomes part of a unit.
-    earliest: u64,
+    pub earliest: u64,
     pub position: u64,
     /// Whether the bytes are known to end early, so that a unit may run past their end.
     pub is_cut_short: bool,
+    /// From here on, what packers append is looked for too.
+    pub appended_from: u64,
     buffer: Vec<u8>,
     /// Offsets in the current chunk that start with a signature, last first.
     candidates: Vec<(u64, Check)>,
@@ -51,6 +68,7 @@ pub struct Scanner<'a> {
 
 pub enum ScanStep {
     Found(FoundUnit),
+    Packed(Packed, u64),
     /// Another chunk held nothing.
     Progress,
     End,
@@ -68,6 +86,7 @@ impl<'a> Scanner<'a> {
             earliest,
             position,
             is_cut_short: false,
+            appended_from: u64::MAX,
             buffer,
             candidates,
             test_bytes_left,
@@ -81,7 +100,17 @@ impl<'a> Scanner<'a> {
             }
             let test_bytes_before = self.test_bytes_left.get();
             let counted = Counted { space: self.space, test_bytes_left: &self.test_bytes_left };
-            let found = check(Space::Ranged(&counted, self.space.whole()), offset, &self.limits);
+            let space = Space::Ranged(&counted, self.space.whole());
+            let found = match check {
+                Check::Unit(check) => check(space, offset, &self.limits),
+                Check::Packed(recognise)
+                    if let Some(packed) = recognise(space, offset).filter(|_| test_bytes_before > 0) =>
+                {
+                    self.test_bytes_left.update(|left| left.saturating_sub(PACKED_TEST_BYTES));
+                    return ScanStep::Packed(packed, offset);
+                }
+                Check::Packed(_) => None,
+            };
             if let Some(mut unit) = found.filter(|unit| self.is_sound(unit)) {
                 // A PTX string starts before its magic, and may not reach back into the unit before it.
                 if unit.span.offset < self.earliest {
@@ -90,8 +119,7 @@ impl<'a> Scanner<'a> {
                 // Reading a unit of its own size takes a few times that, which is not wasted.
                 self.test_bytes_left
                     .set(test_bytes_before.min(self.test_bytes_left.get().saturating_add(8 * unit.span.size)));
-                self.earliest = unit.span.end();
-                self.position = self.position.max(self.earliest);
+                self.skip_to(unit.span.end());
                 return ScanStep::Found(unit);
             }
             if self.test_bytes_left.get() == 0 {
@@ -105,18 +133,30 @@ impl<'a> Scanner<'a> {
         }
         let position = self.position;
         find_signatures(chunk, CHUNK as usize, |at, check| self.candidates.push((position + at as u64, check)));
+        if position + CHUNK > self.appended_from {
+            for (magic, recognise) in packed::APPENDED {
+                let offsets = memchr::memmem::find_iter(chunk, magic).map(|at| position + at as u64);
+                let offsets = offsets.filter(|offset| (self.appended_from..position + CHUNK).contains(offset));
+                self.candidates.extend(offsets.map(|offset| (offset, Check::Packed(recognise))));
+            }
+            self.candidates.order_by(|&(offset, _)| offset);
+        }
         self.candidates.reverse();
         self.position += CHUNK.min(chunk.len() as u64);
         ScanStep::Progress
     }
 
+    pub fn skip_to(&mut self, offset: u64) {
+        (self.earliest, self.position) = (offset, self.position.max(offset));
+    }
+
     /// The first unit from `offset` on.
     pub fn resume_at(&mut self, offset: u64) -> Option<FoundUnit> {
-        (self.earliest, self.position) = (offset, self.position.max(offset));
+        self.skip_to(offset);
         loop {
             match self.step() {
                 ScanStep::Found(unit) => return Some(unit),
-                ScanStep::Progress => {}
+                ScanStep::Progress | ScanStep::Packed(..) => {}
                 ScanStep::End | ScanStep::GaveUp => return None,
             }
         }
@@ -141,14 +181,14 @@ fn starts_one(firsts: u8x16, seconds: u8x16) -> u8x16 {
                 & seconds.simd_eq(const { u8x16::splat(SIGNATURES[$index].0[1]) }))
         )|*};
     }
-    const { assert!(SIGNATURES.len() == 7) };
-    any_of!(0 1 2 3 4 5 6)
+    const { assert!(SIGNATURES.len() == 10) };
+    any_of!(0 1 2 3 4 5 6 7 8)
 }
 
 /// Calls `hit` for each signature that starts in the first `length` bytes of `chunk`.
 fn find_signatures(chunk: &[u8], length: usize, mut hit: impl FnMut(usize, Check)) {
     let mut test = |at: usize| {
-        if let Some((_, check)) = SIGNATURES.iter().find(|(magic, _)| at < length && chunk[at..].starts_with(magic)) {
+        for (_, check) in SIGNATURES.iter().filter(|(magic, _)| at < length && chunk[at..].starts_with(magic)) {
             hit(at, *check);
         }
     };

@@ -10,6 +10,8 @@ use crate::source::codec::Codec;
 
 /// A job is worth its overhead at about this many decoded bytes, and still short enough to keep all threads busy.
 const JOB_BYTES: u64 = 24 << 20;
+/// So many jobs at the start are each half the next, so that the first rows come soon.
+const SMALLER_JOBS: u32 = 5;
 /// What one more object costs a job, as if in decoded bytes.
 const OBJECT_COST: u64 = 32 << 10;
 
@@ -18,6 +20,8 @@ const OBJECT_COST: u64 = 32 << 10;
 pub(super) struct Batch {
     objects: Vec<Pending>,
     cost: u64,
+    /// How many jobs it has become.
+    jobs: u32,
 }
 
 impl RunningJob<'_> {
@@ -28,7 +32,7 @@ impl RunningJob<'_> {
         if scope.route.is_none() || self.conclude_without_payload(&mut pending.entry) {
             return self.read(scope, pending);
         }
-        if batch.cost.saturating_add(cost) > JOB_BYTES {
+        if batch.cost.saturating_add(cost) > JOB_BYTES >> SMALLER_JOBS.saturating_sub(batch.jobs) {
             self.dispatch(scope, batch);
         }
         self.count_deferred_row();
@@ -38,7 +42,8 @@ impl RunningJob<'_> {
 
     /// Makes a job of what is in `batch`.
     pub fn dispatch(&mut self, scope: &Scope<'_>, batch: &mut Batch) {
-        let objects = core::mem::take(batch).objects;
+        let jobs = batch.jobs + u32::from(!batch.objects.is_empty());
+        let objects = core::mem::replace(batch, Batch { jobs, ..Batch::default() }).objects;
         let (Some(first), Some(mut route)) =
             (objects.iter().map(|one| one.entry.object.location.offset).min(), scope.route.clone())
         else {

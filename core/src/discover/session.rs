@@ -2,6 +2,7 @@
 
 use alloc::collections::VecDeque;
 
+use super::links::{self, Link};
 use super::{Fact, Job, Options, Outcome, Task};
 use crate::base::digest::Digest;
 use crate::base::error::{Error, ErrorCode, Need};
@@ -28,6 +29,8 @@ pub struct Session {
     done_bytes: u64,
     decoded_bytes: u64,
     text_bytes: u64,
+    /// `None` once they have been applied.
+    links: Option<Vec<Link>>,
     error: Option<Error>,
 }
 
@@ -69,7 +72,7 @@ impl Session {
         let artifact = Artifact { name, file_size: total_bytes, sha256: None };
         let (analysis, selection, limits) = (options.analysis, options.selection.clone(), options.limits);
         let report = Report { artifact, analysis, selection, limits, inputs: inputs.clone(), ..Report::default() };
-        let mut session = Self { options: Arc::new(options), total_bytes, ..Self::of(report) };
+        let mut session = Self { options: Arc::new(options), total_bytes, links: Some(Vec::new()), ..Self::of(report) };
         match (inputs.as_slice(), folder) {
             ([], _) => session.fail(Error::new(
                 ErrorCode::UnsupportedTarget,
@@ -162,6 +165,11 @@ impl Session {
         outcome.units.into_iter().for_each(|unit| self.store.add_unit(unit));
         outcome.entries.into_iter().for_each(|entry| self.store.add_entry(entry));
         outcome.facts.into_iter().for_each(|fact| self.learn(fact));
+        if self.is_done()
+            && let Some(links) = self.links.take().filter(|links| links::are_any(links, self.store.report()))
+        {
+            links::apply(links, self.store.edit());
+        }
         if let Err(fault) = self.check_totals() {
             let message = format!("This is too large: {}.", fault.message);
             self.fail(
@@ -195,9 +203,10 @@ impl Session {
             Fact::Saved(report) => {
                 self.compare_digest(report.artifact.sha256);
                 self.store.replace(narrow(*report, &self.options));
-                self.unhashed = None;
+                (self.unhashed, self.links) = (None, None);
             }
             Fact::Paired(input) => self.start_file(input),
+            Fact::Link(link) => self.links.get_or_insert_default().push(link),
             Fact::Unpaired => self.start_folder(),
             Fact::Failed(error) => self.fail(error),
         }

@@ -1,19 +1,21 @@
 //! The one walker of containers. It goes through some bytes once, in file order, as their [`Layout`] says, and numbers
 //! what it finds. Each member is walked in turn, by [`member`](super::member).
 
-use super::identify::Content;
+use super::Fact;
+use super::identify::{Content, UNKNOWN};
+use super::links::{Layer, LayerFile, Link, is_layer};
 use super::running::RunningJob;
-use super::scan::{self, ScanStep, Scanner};
+use super::scan;
 use super::schedule::Batch;
 use super::scope::{Placement, Scope};
 use crate::base::budget::MemoryBudget;
-use crate::base::fault::{Fault, capacity, unsupported};
+use crate::base::fault::{Fault, unsupported};
 use crate::base::id::{Id, ObjectId, UnitId};
 use crate::base::kinds::{Format, ObjectKind};
 use crate::base::limits::{Limit, Limits};
 use crate::base::location::Span;
 use crate::base::prelude::*;
-use crate::formats::archive::Members;
+use crate::formats::archive::{FileLink, Members};
 use crate::formats::{self, FoundEntry, FoundUnit, Layout};
 use crate::report::Unit;
 use crate::source::codec::Codec;
@@ -29,6 +31,8 @@ pub(super) struct Summary {
     pub gaps: Vec<Fault>,
     /// What a stream held.
     pub inner_format: Option<Format>,
+    /// Whether nothing was listed, and nothing is missing.
+    pub is_empty: bool,
 }
 
 pub(super) struct Walker<'s, 'w> {
@@ -55,7 +59,7 @@ pub(super) fn walk(job: &mut RunningJob<'_>, scope: &Scope<'_>, content: Content
         Content::SavedReport | Content::Unreadable(_) | Content::Other(_) => {}
     }
     walker.job.dispatch(scope, &mut walker.batch);
-    Ok(walker.summary)
+    Ok(Summary { is_empty: walker.next_ordinal == 0 && walker.summary.gaps.is_empty(), ..walker.summary })
 }
 
 impl Walker<'_, '_> {
@@ -72,10 +76,11 @@ impl Walker<'_, '_> {
                 self.check_nesting()?;
                 self.stream(codec)?;
             }
-            Layout::Text(ObjectKind::Ptx) => self.ptx_modules()?,
-            Layout::Text(kind) => {
+            Layout::Image(ObjectKind::Ptx) => self.ptx_modules()?,
+            Layout::Image(kind) => {
                 self.add_image(FoundEntry { format: Some(format), ..FoundEntry::new(kind, space.whole()) })
             }
+            Layout::Data => self.scan_to_end(0, 0),
             // The session gives each input a job of its own.
             Layout::Folder => {}
         }
@@ -103,9 +108,17 @@ impl Walker<'_, '_> {
 
     /// Lists part of a GPU section that gives no image.
     pub fn add_imageless_section(&mut self, placement: &Placement, span: Span, fault: Option<Fault>) {
-        let found = FoundEntry { fault, ..FoundEntry::new(ObjectKind::NativeSection, span) };
+        self.add_loose(placement, FoundEntry { fault, ..FoundEntry::new(ObjectKind::NativeSection, span) });
+    }
+
+    /// Lists what belongs to no unit.
+    pub fn add_loose(&mut self, placement: &Placement, found: FoundEntry) {
         let pending = placement.entry(ObjectId(self.next_id()), None, found);
         self.job.read(self.scope, pending);
+    }
+
+    pub fn has_gaps(&self) -> bool {
+        !self.summary.gaps.is_empty()
     }
 
     pub fn add_gap(&mut self, fault: Fault) {
@@ -114,12 +127,14 @@ impl Walker<'_, '_> {
         }
     }
 
-    fn check_nesting(&self) -> Result<(), Fault> {
+    pub fn check_nesting(&self) -> Result<(), Fault> {
         self.limits.check(Limit::Nesting, self.scope.depth + 1, "the depth of archives inside archives")
     }
 
     fn archive(&mut self, members: Members<'_>) {
         let (scope, mut found, memory) = (self.scope, 0, MemoryBudget::new(&self.limits));
+        let mut layer =
+            scope.member.clone().filter(|path| is_layer(path)).map(|path| Layer { path, files: Vec::new() });
         for member in members {
             let member = match member {
                 _ if self.job.is_past_a_limit() => break,
@@ -129,17 +144,27 @@ impl Walker<'_, '_> {
                     continue;
                 }
             };
+            if let Some(layer) = &mut layer {
+                let same_as = if let Some(FileLink::Hard(target)) = &member.link { Some(target.clone()) } else { None };
+                let bytes = size_of::<LayerFile>() + member.path.len() + same_as.as_ref().map_or(0, String::len);
+                match memory.charge::<u8>(bytes, "members' paths") {
+                    Ok(()) => layer.files.push(LayerFile { path: member.path.clone(), same_as }),
+                    Err(fault) => return self.add_gap(fault),
+                }
+            }
+            if member.link.is_some() {
+                continue;
+            }
             found += 1;
             if found > self.limits.entries {
                 continue;
             }
             scope.space.require(member.stored, "a member").unwrap_or_else(|fault| self.add_gap(fault));
-            let path =
-                scope.member.as_ref().map_or_else(|| member.path.clone(), |outer| format!("{outer}/{}", member.path));
+            let path = self.path_of(&member.path);
             // Many members can share one long name, and each path repeats those of the archives around it.
-            let cost = path.len() as u64;
+            let cost = path.as_deref().map_or(0, str::len);
             if let Err(fault) =
-                memory.charge::<u8>(path.len(), "members' paths").and(self.job.decode_budget.charge(cost))
+                memory.charge::<u8>(cost, "members' paths").and(self.job.decode_budget.charge(cost as u64))
             {
                 self.add_gap(fault);
                 break;
@@ -151,11 +176,21 @@ impl Walker<'_, '_> {
                 fault: member.fault,
                 ..FoundEntry::new(ObjectKind::Member, member.stored.clipped(scope.space.size()))
             };
-            let placement = Placement { member: Some(path.into()), ..Placement::of(scope) };
+            let placement = Placement { member: path, ..Placement::of(scope) };
             let pending = placement.entry(ObjectId(self.next_id()), None, entry);
             self.job.schedule(scope, &mut self.batch, pending);
         }
         self.summary.gaps.extend(self.limits.truncation(Limit::Entries, found, "members"));
+        layer.into_iter().for_each(|layer| self.job.add_fact(Fact::Link(Link::Layer(layer))));
+    }
+
+    /// That of the member with this name, or of one that has none.
+    pub fn path_of(&self, name: &str) -> Option<Arc<str>> {
+        match &self.scope.member {
+            outer if name.is_empty() => outer.clone(),
+            Some(outer) => Some(format!("{outer}/{name}").into()),
+            None => Some(name.into()),
+        }
     }
 
     /// A stream is a member with no name of its own.
@@ -169,6 +204,9 @@ impl Walker<'_, '_> {
             // Where the stream is the whole file, what it holds decides whether there is a report at all.
             (None, Some(Content::Other(what) | Content::Unreadable(what))) => {
                 Err(inside.stream_fault.unwrap_or_else(|| unsupported!("compressed, and inside that it is {what}")))
+            }
+            (None, Some(Content::Readable(Format::Data))) if inside.format.is_none() => {
+                Err(inside.stream_fault.unwrap_or_else(|| unsupported!("compressed, and inside that it is {UNKNOWN}")))
             }
             _ => Ok(()),
         }
@@ -184,31 +222,5 @@ impl Walker<'_, '_> {
             self.add_image(FoundEntry::new(ObjectKind::Ptx, span));
         }
         Ok(())
-    }
-
-    /// Lists the units in bytes that no table describes.
-    pub fn scan(&mut self, span: Span) {
-        let placement = Placement { found_by_scanning: true, ..Placement::of(self.scope) };
-        let (mut scanner, mut reported) = (Scanner::new(self.scope.space, span, &self.limits), span.offset);
-        scanner.is_cut_short = !self.summary.gaps.is_empty() && span.end() == self.scope.space.size();
-        while !self.job.is_past_a_limit() {
-            match scanner.step() {
-                ScanStep::Found(unit) => {
-                    reported += unit.span.size;
-                    self.add_unit(&placement, unit);
-                }
-                ScanStep::Progress => {
-                    self.job.add_progress(self.scope.weigh(scanner.position.saturating_sub(reported)));
-                    reported = reported.max(scanner.position);
-                }
-                ScanStep::GaveUp => {
-                    return self.add_gap(capacity!(
-                        at = scanner.position,
-                        "scanning stopped {at}, after too many false magics"
-                    ));
-                }
-                ScanStep::End => return,
-            }
-        }
     }
 }

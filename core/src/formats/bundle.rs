@@ -72,7 +72,7 @@ fn row(space: Space<'_>, bundle: u64, position: u64, limits: &Limits) -> Result<
 }
 
 /// Gives each byte after the table to one entry at most, so that repeated ranges cannot multiply the work.
-fn claim_payloads(space: Space<'_>, table_end: u64, entries: &mut [FoundEntry]) -> u64 {
+pub(super) fn claim_payloads(space: Space<'_>, table_end: u64, entries: &mut [FoundEntry]) -> u64 {
     let mut by_offset: Vec<&mut FoundEntry> = entries.iter_mut().collect();
     by_offset.order_by(|entry| (entry.stored.end() > space.size(), entry.stored.offset));
     let mut end = table_end;
@@ -96,22 +96,20 @@ pub fn describe(id: &str, stored: Span) -> FoundEntry {
     let kind = if offload_kind == "host" { ObjectKind::Host } else { kind_of_triple(triple) };
     let target = match kind {
         ObjectKind::Host => None,
-        ObjectKind::Unknown => target_id(triple).or(triple.split('-').next()).filter(|name| !name.is_empty()),
+        ObjectKind::Unknown | ObjectKind::Spirv => {
+            target_id(triple).or(triple.split('-').next()).filter(|name| !name.is_empty())
+        }
         _ => target_id(triple)
             .filter(|found| !matches!(Target::parse(found), Target::Other(name) if name.starts_with("gfx"))),
     };
-    let mut entry =
-        FoundEntry { target: target.map(String::from), bundle_id: Some(id.into()), ..FoundEntry::new(kind, stored) };
-    if offload_kind == "sycl" || id.is_empty() {
-        entry.fault = Some(unsupported!("it is SYCL or other offload code, which fatlens does not read"));
-    }
-    entry
+    FoundEntry { target: target.map(String::from), bundle_id: Some(id.into()), ..FoundEntry::new(kind, stored) }
 }
 
 pub fn kind_of_triple(triple: &str) -> ObjectKind {
     match triple.split(['-', '_']).next().unwrap_or_default() {
         arch if arch.starts_with("amdg") || triple.starts_with("spirv64-amd") => ObjectKind::Amdgpu,
         "nvptx" | "nvptx64" => ObjectKind::Cubin,
+        "spir" | "spir64" | "spirv32" | "spirv64" => ObjectKind::Spirv,
         "x86" | "aarch64" | "powerpc64le" | "ppc64le" | "riscv64" => ObjectKind::Host,
         _ => ObjectKind::Unknown,
     }

@@ -8,15 +8,18 @@ pub mod elf;
 pub mod fatbin;
 mod found;
 pub mod host;
+pub mod kpack;
 pub mod offload;
 pub mod pe;
-mod stream;
+pub mod stream;
+pub mod sycl;
+pub mod tree;
 
 use strum::IntoEnumIterator;
 
 pub use found::{FoundEntry, FoundUnit};
 
-use self::archive::{Members, ar, tar, zip};
+use self::archive::{Members, ar, cpio, rpm, tar, zip};
 use self::host::ListSections;
 use crate::base::fault::Fault;
 use crate::base::kinds::{Format, ObjectKind, UnitKind};
@@ -48,8 +51,10 @@ pub enum Layout {
     },
     /// One compressed file with no name.
     Stream(Codec),
-    /// GPU code as text, which only its vendor's reader can recognise.
-    Text(ObjectKind),
+    /// GPU code and nothing else. If it is text, only its vendor's reader can recognise it.
+    Image(ObjectKind),
+    /// Bytes that can only be scanned.
+    Data,
     /// Several inputs.
     Folder,
 }
@@ -65,11 +70,21 @@ pub fn reader(format: Format) -> Reader {
         Format::Tar => tar::READER,
         Format::Gzip => stream::GZIP_READER,
         Format::Zstd => stream::ZSTD_READER,
+        Format::Xz => stream::XZ_READER,
+        Format::Bzip2 => stream::BZIP2_READER,
+        Format::Lz4 => stream::LZ4_READER,
+        Format::Rpm => rpm::READER,
+        Format::Cpio => cpio::READER,
+        Format::Kpack => kpack::READER,
+        Format::Spirv => {
+            Reader { recognises: |head, _| head.starts_with(SPIRV_MAGIC), layout: Layout::Image(ObjectKind::Spirv) }
+        }
+        Format::Data => unrecognised(Layout::Data),
         Format::CudaFatbin => fatbin::READER,
         Format::HipBundle => bundle::READER,
         Format::OffloadBinary => offload::READER,
-        Format::Ptx => unrecognised(Layout::Text(ObjectKind::Ptx)),
-        Format::AmdgpuAssembly => unrecognised(Layout::Text(ObjectKind::Amdgpu)),
+        Format::Ptx => unrecognised(Layout::Image(ObjectKind::Ptx)),
+        Format::AmdgpuAssembly => unrecognised(Layout::Image(ObjectKind::Amdgpu)),
         Format::Folder => unrecognised(Layout::Folder),
     }
 }

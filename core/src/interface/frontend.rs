@@ -16,6 +16,7 @@ pub use crate::query::{AboutKernel, Carrier, Filters, Inspector, Portable, Quest
 pub use crate::base::digest::Digest;
 pub use crate::base::error::{Error, ErrorCode, Need};
 pub use crate::base::limits::{Limit, Limits};
+pub use crate::discover::thin_members;
 pub use crate::discover::{Job, Options, Outcome, Phase, Progress, Scratch, Session, run};
 pub use crate::report::saved::{open as open_saved, schema};
 pub use crate::report::{Analysis, Report, Selection, Survey};

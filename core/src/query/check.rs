@@ -9,6 +9,7 @@ use crate::base::error::Error;
 use crate::base::prelude::*;
 use crate::discover::Options;
 use crate::report::{Coverage, Report, Selection};
+use crate::view::json::{Chunks, NO_ROWS, with_rows};
 use crate::view::verdicts::{CheckResult, summarise};
 use crate::view::why_none_match;
 
@@ -77,6 +78,14 @@ impl Question for Check {
 }
 
 impl Checked<'_> {
+    pub fn json(&self) -> Chunks<'_> {
+        #[derive(Serialize)]
+        struct Head {
+            results: [(); 0],
+        }
+        with_rows(&Head { results: NO_ROWS }, self.cards.iter().flat_map(|card| &card.results))
+    }
+
     pub fn library_name<'r>(&'r self, result: &'r CheckResult) -> &'r str {
         result.member.as_deref().unwrap_or(&self.report.artifact.name)
     }

@@ -38,7 +38,7 @@ impl Question for Doctor {
             return Err(Error::bad_option("gpus", reason).needing(Need::Gpu));
         }
         self.driver()?;
-        Ok(Options { analysis: Analysis::Inventory, ..Options::default() })
+        Ok(Options { analysis: Analysis::Inventory, skips_data: true, ..Options::default() })
     }
 
     fn answer(self, Subject { report, inputs, of_rows, .. }: Subject<'_>) -> Result<Diagnosis, Error> {

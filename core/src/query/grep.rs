@@ -20,7 +20,7 @@ use crate::view::{Page, Query, Window};
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Grep {
-    /// It is matched with the text of each instruction, such as "@P0 LDG.E.128 R4, desc[UR4][R2.64]".
+    /// It is matched with the text of each instruction, such as `@P0 LDG.E.128 R4, desc[UR4][R2.64]`.
     pub regex: String,
     #[serde(default)]
     pub ignore_case: bool,

@@ -17,6 +17,8 @@ pub struct Kernel {
     pub registers: Registers,
     pub shared_bytes: Option<u32>,
     pub reserved_shared_bytes: Option<u32>,
+    /// `None` where each launch chooses.
+    pub dynamic_shared_bytes: Option<u32>,
     pub private_bytes: Option<u32>,
     pub spills: Spills,
     pub constant_banks: Option<Box<[ConstantBank]>>,

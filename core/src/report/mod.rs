@@ -15,6 +15,7 @@ pub mod short_names;
 mod store;
 mod targets;
 mod text;
+mod variable;
 
 use schemars::JsonSchema;
 
@@ -28,6 +29,7 @@ pub use selection::{Selection, matches_wildcard, passes};
 pub use store::Store;
 pub use targets::{TargetRow, target_rows};
 pub use text::Dialect;
+pub use variable::{DeviceVariable, VariableSpace};
 
 use crate::base::digest::Digest;
 use crate::base::id::{InputId, KernelId, ObjectId};
@@ -123,6 +125,16 @@ impl Entry {
         format!("{name}  [{target} {kind}, {place}{member}]")
     }
 
+    /// For the section by which a library points to kpack archives, what those call the library.
+    pub fn kpack_reference(&self) -> Option<&str> {
+        self.object.bundle_id.as_deref().filter(|_| self.object.kind == ObjectKind::NativeSection)
+    }
+
+    /// Whether it was read and then left out, for the reason that it gives.
+    pub fn is_set_aside(&self) -> bool {
+        self.object.inspection == Inspection::NotSelected && !self.object.limitations.is_empty()
+    }
+
     /// Whether it is compiled for a processor, not text or a portable form.
     pub fn is_machine_code(&self) -> bool {
         self.object.kind.is_machine_code() && self.object.format.is_none()
@@ -199,6 +211,13 @@ impl Report {
 
     pub fn kernels(&self) -> impl Iterator<Item = KernelRef<'_>> {
         self.entries.iter().flat_map(Entry::kernel_refs)
+    }
+
+    /// For an image of a kpack archive, the library and the unit that it belongs to.
+    pub fn kpack_key<'a>(&self, entry: &'a Entry) -> Option<&'a str> {
+        let key = entry.object.bundle_id.as_deref()?;
+        let format = entry.object.parent_id.as_ref().map_or(self.format, |id| self.entry(id)?.object.format);
+        (format == Some(Format::Kpack)).then_some(key)
     }
 
     pub fn coverage(&self) -> Coverage {

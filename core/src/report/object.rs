@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 
+use super::DeviceVariable;
 use crate::base::digest::Digest;
 use crate::base::fault::Fault;
 use crate::base::id::{ObjectId, UnitId};
@@ -47,6 +48,7 @@ pub struct Object {
     /// As the image itself spells it.
     pub payload_target: Option<String>,
     pub target_consistency: Consistency,
+    /// Its name in a bundle or a kpack archive.
     pub bundle_id: Option<String>,
     pub compression: Compression,
     pub encoded_size: u64,
@@ -67,6 +69,9 @@ pub struct Object {
     /// For code that cannot be loaded until it is linked: the first functions that it calls and does not define.
     #[serde(default)]
     pub needs_linking: Option<Vec<String>>,
+    /// `__device__` and `__constant__` variables.
+    #[serde(default)]
+    pub variables: Vec<DeviceVariable>,
     pub inspection: Inspection,
     pub limitations: Vec<String>,
 }
@@ -131,6 +136,7 @@ impl Object {
             relocatable: false,
             found_by_scanning: false,
             needs_linking: None,
+            variables: Vec::new(),
             inspection: Inspection::Inventory,
             limitations: Vec::new(),
         }

@@ -6,7 +6,7 @@ use super::*;
 
 named_enum! {
     /// What a kernel's figures were read from.
-    pub enum Representation { PtxDeclarations, CudaElfMetadata, AmdgpuMetadata, AscendSymbols }
+    pub enum Representation { PtxDeclarations, CudaElfMetadata, AmdgpuMetadata, AscendSymbols, SpirvDeclarations }
 }
 
 /// An entry point. Device functions are not kernels.
@@ -36,6 +36,9 @@ pub struct KernelRow<'a> {
     pub shared_bytes: Option<u32>,
     /// The part of `shared_bytes` that the system reserves.
     pub reserved_shared_bytes: Option<u32>,
+    /// Null where each launch chooses; 0 if the kernel has none; or what Triton launches it with.
+    #[serde(default)]
+    pub dynamic_shared_bytes: Option<u32>,
     /// Stack or scratch per thread.
     pub private_bytes: Option<u32>,
     pub spills: Spills,
@@ -44,7 +47,7 @@ pub struct KernelRow<'a> {
     pub constant_banks: Option<Cow<'a, [ConstantBank]>>,
     pub code_bytes: Option<u64>,
     pub max_threads: Option<u32>,
-    /// In percent, at `max_threads` or else 256 threads, with no dynamic shared memory.
+    /// In percent, at `max_threads` or else 256 threads, with `dynamic_shared_bytes` or else none.
     #[serde(default)]
     pub occupancy: Option<u32>,
     pub barriers: Option<u8>,
@@ -102,6 +105,7 @@ impl<'a> KernelRef<'a> {
 
     pub fn representation(&self) -> Representation {
         match self.entry.object.kind {
+            _ if self.entry.object.format == Some(Format::Spirv) => Representation::SpirvDeclarations,
             ObjectKind::Ptx => Representation::PtxDeclarations,
             ObjectKind::Amdgpu => Representation::AmdgpuMetadata,
             ObjectKind::Ascend => Representation::AscendSymbols,
@@ -130,6 +134,7 @@ impl<'a> KernelRef<'a> {
             registers: Cow::Borrowed(&kernel.registers),
             shared_bytes: kernel.shared_bytes,
             reserved_shared_bytes: kernel.reserved_shared_bytes,
+            dynamic_shared_bytes: kernel.dynamic_shared_bytes,
             private_bytes: kernel.private_bytes,
             spills: kernel.spills,
             constant_bytes: kernel.constant_bytes(),
@@ -171,6 +176,7 @@ impl KernelRow<'_> {
             registers: self.registers.into_owned(),
             shared_bytes: self.shared_bytes,
             reserved_shared_bytes: self.reserved_shared_bytes,
+            dynamic_shared_bytes: self.dynamic_shared_bytes,
             private_bytes: self.private_bytes,
             spills: self.spills,
             constant_banks: self.constant_banks.map(Box::from),

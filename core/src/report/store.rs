@@ -57,7 +57,9 @@ impl Store {
         let path = object.member.as_deref().filter(|_| object.kind == ObjectKind::Member);
         let texts = [path, object.bundle_id.as_deref(), object.producer.options.as_deref()];
         let notes = object.amd_target_metadata.as_ref().map_or(0, |amd| size_of_val(&*amd.notes));
-        let rows = size_of::<Entry>() + size_of_val(&*entry.kernels) + notes;
+        let variables: usize =
+            object.variables.iter().map(|variable| size_of_val(variable) + variable.name.len()).sum();
+        let rows = size_of::<Entry>() + size_of_val(&*entry.kernels) + notes + variables;
         self.row_bytes += (rows + texts.into_iter().flatten().map(str::len).sum::<usize>()) as u64;
         self.kernel_count += entry.kernels.len() as u64;
         self.edit().entries.push(entry);
@@ -80,6 +82,9 @@ impl Store {
     pub fn add_findings(&mut self, read_again: Entry) {
         let entries = &mut self.report.entries;
         let Ok(index) = entries.binary_search_by(|entry| entry.object.id.cmp(&read_again.object.id)) else { return };
+        if entries[index].is_set_aside() {
+            return;
+        }
         for (kernel, again) in entries[index].kernels.iter_mut().zip(read_again.kernels) {
             kernel.add_findings(again.findings.map(|findings| *findings).unwrap_or_default());
         }

@@ -23,6 +23,9 @@ pub enum Codec {
     },
     GzipStream,
     ZstdStream,
+    XzStream,
+    Bzip2Stream,
+    Lz4Stream,
     Unreadable,
 }
 
@@ -30,11 +33,17 @@ impl Codec {
     pub fn compression(self) -> Compression {
         match self {
             Self::Plain => Compression::None,
-            Self::Lz4Block | Self::Lz4Frame => Compression::Lz4,
+            Self::Lz4Block | Self::Lz4Frame | Self::Lz4Stream => Compression::Lz4,
+            Self::XzStream => Compression::Xz,
+            Self::Bzip2Stream => Compression::Bzip2,
             Self::Zlib | Self::Deflate { .. } | Self::GzipStream => Compression::Zlib,
             Self::Zstd | Self::ZstdStream => Compression::Zstd,
             Self::Unreadable => Compression::Unsupported,
         }
+    }
+
+    pub fn stream_name(self) -> &'static str {
+        if self == Self::GzipStream { "gzip" } else { self.compression().into() }
     }
 
     /// Whether the bytes are decoded piece by piece, by a [`Stream`](super::Stream).
@@ -45,7 +54,7 @@ impl Codec {
     /// Whether a step back in the decoded bytes means decoding them from their start again.
     pub fn is_forward_only(self) -> bool {
         match self {
-            Self::GzipStream | Self::ZstdStream => true,
+            Self::GzipStream | Self::ZstdStream | Self::XzStream | Self::Bzip2Stream | Self::Lz4Stream => true,
             Self::Plain | Self::Lz4Block | Self::Lz4Frame | Self::Zlib | Self::Zstd => false,
             Self::Deflate { .. } | Self::Unreadable => false,
         }

@@ -188,11 +188,12 @@ pub struct Gzip<'a> {
     stored: Space<'a>,
     position: u64,
     open: Option<Inflater<'a>>,
+    whole_end: Option<u64>,
 }
 
 impl<'a> Gzip<'a> {
     pub fn new(stored: Space<'a>) -> Self {
-        Self { stored, position: 0, open: None }
+        Self { stored, position: 0, open: None, whole_end: None }
     }
 
     fn skip_header(&mut self) -> Result<(), Fault> {
@@ -225,7 +226,7 @@ impl Decoder for Gzip<'_> {
         if !inflater.decode_more(output)? {
             let trailer = Span::new(self.position + inflater.consumed, 8);
             inflater.verify(self.stored.read(trailer, "the gzip trailer")?.u32_at(0))?;
-            (self.position, self.open) = (trailer.end(), None);
+            (self.position, self.open, self.whole_end) = (trailer.end(), None, Some(trailer.end()));
         }
         Ok(true)
     }
@@ -235,5 +236,9 @@ impl Decoder for Gzip<'_> {
             *self = Self::new(self.stored);
             0
         })
+    }
+
+    fn whole_end(&self) -> Option<u64> {
+        self.whole_end
     }
 }

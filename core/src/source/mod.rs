@@ -3,6 +3,7 @@
 pub mod codec;
 mod fields;
 mod inflate;
+mod pumped;
 pub mod route;
 mod space;
 mod stream;

@@ -4,6 +4,7 @@ use core::cell::RefCell;
 
 use super::codec::Codec;
 use super::inflate::{Checkpoint, Gzip, Inflater};
+use super::pumped::Pumped;
 use super::space::Ranged;
 use super::{Space, zstd};
 use crate::base::budget::DecodeBudget;
@@ -23,6 +24,11 @@ pub trait Decoder {
 
     fn checkpoints(&self) -> &[Checkpoint] {
         &[]
+    }
+
+    /// How many stored bytes there were, up to the last frame or member that was whole.
+    fn whole_end(&self) -> Option<u64> {
+        None
     }
 }
 
@@ -83,6 +89,7 @@ impl<'a> Stream<'a> {
             Codec::Deflate { crc } => Box::new(Inflater::zip_member(stored, crc, known)),
             Codec::GzipStream => Box::new(Gzip::new(stored)),
             Codec::ZstdStream => Box::new(zstd::Frames::new(stored)),
+            Codec::XzStream | Codec::Bzip2Stream | Codec::Lz4Stream => Box::new(Pumped::new(stored, codec)),
             Codec::Plain | Codec::Lz4Block | Codec::Lz4Frame | Codec::Zlib | Codec::Zstd | Codec::Unreadable => {
                 return None;
             }
@@ -100,6 +107,12 @@ impl<'a> Stream<'a> {
         let mut state = self.state.borrow_mut();
         state.reach(self.size, self.decode_budget);
         state.held_span().end()
+    }
+
+    /// Decodes on, and gives the stored size of the frames before whatever else follows. `None` if the first is damaged.
+    pub fn whole_end(&self) -> Option<u64> {
+        self.finish();
+        self.state.borrow().decoder.whole_end()
     }
 
     /// The damage that ended the data early, if any did.

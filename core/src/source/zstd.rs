@@ -1,10 +1,11 @@
 //! zstd: zrip for frames of a stated size, where speed decides, and ruzstd for streams and frames of unknown length.
 
+use ruzstd::decoding::errors::FrameDecoderError;
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use super::stream::Decoder;
 use super::{Fields, Space};
-use crate::base::fault::{Fault, malformed};
+use crate::base::fault::{Fault, capacity, malformed};
 use crate::base::location::Span;
 use crate::base::prelude::*;
 
@@ -108,11 +109,12 @@ pub struct Frames<'a> {
     position: u64,
     open: Option<Frame>,
     decoder: FrameDecoder,
+    whole_end: Option<u64>,
 }
 
 impl<'a> Frames<'a> {
     pub fn new(stored: Space<'a>) -> Self {
-        Self { stored, position: 0, open: None, decoder: new_decoder() }
+        Self { stored, position: 0, open: None, decoder: new_decoder(), whole_end: None }
     }
 
     fn damaged(&self, reason: impl core::fmt::Display) -> Fault {
@@ -127,7 +129,13 @@ impl<'a> Frames<'a> {
         }
         let frame = Frame::at(self.stored, self.position)?;
         let header = self.stored.read(Span::between(frame.start, frame.first_block), "a zstd frame")?;
-        self.decoder.reset(&*header).map_err(|error| self.damaged(error))?;
+        self.decoder.reset(&*header).map_err(|error| match error {
+            FrameDecoderError::WindowSizeTooBig { requested, .. } => capacity!(
+                at = frame.start,
+                "the zstd frame {at} has a window of {requested} bytes, past the limit of 1 GiB; unpack it first"
+            ),
+            error => self.damaged(error),
+        })?;
         self.position = frame.first_block;
         self.open = Some(frame);
         Ok(())
@@ -166,6 +174,7 @@ impl Decoder for Frames<'_> {
         if self.open.is_none() && stated.is_some() && stated != self.decoder.get_calculated_checksum() {
             return Err(self.damaged("its checksum is wrong"));
         }
+        self.whole_end = self.open.is_none().then_some(self.position).or(self.whole_end);
         Ok(true)
     }
 
@@ -174,5 +183,9 @@ impl Decoder for Frames<'_> {
             *self = Self::new(self.stored);
             0
         })
+    }
+
+    fn whole_end(&self) -> Option<u64> {
+        self.whole_end
     }
 }

@@ -5,4 +5,5 @@ pub mod ascend;
 pub mod function;
 pub mod nvidia;
 pub mod source_map;
+pub mod spirv;
 pub mod text;

@@ -53,6 +53,8 @@ pub struct ObjectDetail {
     pub limitations: Vec<String>,
 }
 
+const VARIABLES_SHOWN: usize = 32;
+
 /// Collects the figures that are known.
 #[derive(Default)]
 struct Figures(Vec<Figure>);
@@ -191,9 +193,24 @@ impl ObjectDetail {
         figures.plain("Options", text(&producer.options));
         figures.plain("Source", text(&producer.source_name));
         figures.plain("Debug build", yes(producer.debug == Some(true)));
+        figures.plain("Source lines", Cell::text(producer.line_info.map(|has| if has { "yes" } else { "no" })));
         figures.plain("Relocatable", yes(object.relocatable));
         figures.plain("Found by scanning", yes(object.found_by_scanning));
         figures.plain("SHA-256", Cell::shown(object.sha256));
+        let mut variables = Vec::from_iter(&object.variables);
+        variables.order_by(|variable| core::cmp::Reverse(variable.bytes));
+        let shown = (variables.len() > VARIABLES_SHOWN)
+            .then(|| format!("the largest {VARIABLES_SHOWN} of {}", variables.len()));
+        figures.add("Variables", Cell::size(object.variable_bytes()), shown, None);
+        for variable in variables.into_iter().take(VARIABLES_SHOWN) {
+            let name = crate::report::Name::new(&variable.name);
+            figures.add(
+                &format!("… {}", variable.space),
+                Cell::Size(variable.bytes),
+                Some(name.demangled().into()),
+                None,
+            );
+        }
         let (kind, kernel_count, limitations) = (object.kind, entry.kernels.len(), object.limitations.clone());
         Some(Self {
             id: id.clone(),

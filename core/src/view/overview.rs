@@ -9,7 +9,7 @@ use crate::base::kinds::{Compression, Format, Inspection, ObjectKind};
 use crate::base::prelude::*;
 use crate::base::target::{Target, Vendor};
 use crate::base::words::{counted, grouped, listed, percent};
-use crate::report::{Analysis, Artifact, Coverage, Entry, Report, Selection, TargetRow, target_rows};
+use crate::report::{Analysis, Artifact, Completeness, Coverage, Entry, Report, Selection, TargetRow, target_rows};
 
 /// Notes list this many problems by name, and count the rest.
 const PROBLEMS_NAMED: usize = 5;
@@ -133,9 +133,20 @@ fn sentence(
             format!("{}{targets}, with no kernel that could be read.", counted(images.len() as u64, "image"))
         }
         (0, _) => format!("{}{targets}, with no kernels.", counted(images.len() as u64, "image")),
+        (_, 0) if images.iter().any(|entry| entry.dialect().is_none()) => {
+            format!("{}{targets}, with no machine code that could be read.", counted(names, "kernel"))
+        }
         (_, 0) => format!("{}{targets}, as text with no machine code.", counted(names, "kernel")),
         _ if compiled == names => format!("{}, compiled{targets}.", counted(names, "kernel")),
         _ => format!("{}, compiled {}{targets}.", counted(names, "kernel"), counted(compiled, "time")),
+    };
+    let coverage =
+        report.coverage_of(report.entries.iter().filter(|entry| scope.admits_member(entry.object.member.as_deref())));
+    let what = match coverage.discovery {
+        Completeness::Partial => {
+            format!("{}; a part that could not be read may hold more.", what.trim_end_matches('.'))
+        }
+        _ => what,
     };
     match gpu_share(report).filter(|_| scope.members.is_empty()) {
         Some(share) => format!("{what} {}{} of this file is GPU code.", share[..1].to_uppercase(), &share[1..]),

@@ -14,12 +14,8 @@ pub const WAITING: &str = "
         return (await until(() => read() && read() !== before)) - start;
     };";
 
-/// From the start of the navigation, until the page is drawn and the workers' code is compiled.
-pub const WATCH_START: &str = "
-    let isCompiled = false;
-    const compile = WebAssembly.compile;
-    WebAssembly.compile = (bytes) => compile(bytes).finally(() => (isCompiled = true));
-    const startUp = until(() => isCompiled && find('.welcome'));";
+/// From the start of the navigation, until the page takes a drop. What is left to unpack then counts for the read.
+pub const WATCH_START: &str = "const startUp = until(() => find('.welcome'));";
 
 /// Each worker tells its memory's size ahead of its own messages, as decoders are ended once the file is read.
 /// Wasm memories never shrink, so the sum of their last sizes bounds the peak.

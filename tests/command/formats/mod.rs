@@ -6,6 +6,8 @@ mod cubins;
 mod cut_short;
 mod huge;
 mod limits;
+mod loose;
+mod packages;
 mod ptx;
 mod saved;
 mod saved_text;

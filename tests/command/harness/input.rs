@@ -37,6 +37,14 @@ impl Input {
         Self::at(&Path::new(SAMPLES).join(name))
     }
 
+    /// A bundle with two kernels for gfx12-generic, beside LLVM bitcode.
+    pub fn partly_readable() -> Self {
+        let mut bundle = Self::sample("amd/spirv.hipfb").bytes();
+        let at = bundle.windows(4).position(|word| word == b"\x03\x02\x23\x07").unwrap();
+        bundle[at..at + 4].copy_from_slice(b"BC\xc0\xde");
+        Self::new(bundle)
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
         fs::read(&self.path).unwrap()
     }

@@ -40,6 +40,8 @@ fn every_sample_has_a_check() {
         let checked = match vendor.as_str() {
             "amd" => amd::CHECKED,
             "nvidia" => nvidia::CHECKED,
+            // These wrap other samples, and `formats::packages` holds them against those.
+            "packages" => continue,
             // These are host files and sources, which no vendor's tool gave an `expected/` answer for.
             "runtime" => {
                 let tests = include_str!("../usage/api.rs");

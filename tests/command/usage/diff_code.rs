@@ -50,7 +50,7 @@ fn one_register_of_sass_or_amdgpu_is_found_unless_numbering_is_ignored() {
     for (sample, kernel, opcode, byte) in cases {
         let (old, new) = (Input::sample(sample), edited(sample, kernel, opcode, byte));
         assert_one_instruction_differs(&old, &new, kernel);
-        assert_mentions(diff(&old, &new, &format!("--code {kernel} --ignore-registers")).text(), &["is the same"]);
+        assert_mentions(diff(&old, &new, &format!("--code {kernel} --ignore-registers")).text(), &[": the same."]);
     }
 }
 

@@ -76,7 +76,7 @@ fn a_bad_option_is_named_before_any_file_is_opened() {
 
 #[test]
 fn strict_fails_on_partial_coverage_and_still_answers() {
-    let partial = Input::sample("amd/spirv.hipfb");
+    let partial = Input::partly_readable();
     for command in ["", "report", "kernels", "objects --json", "targets --csv"] {
         let (lenient, strict) = (partial.run(command), partial.run(&format!("{command} --strict")));
         assert_eq!((lenient.code, strict.code), (Some(0), Some(3)), "{command}");

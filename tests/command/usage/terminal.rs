@@ -89,7 +89,7 @@ fn a_footer_says_what_a_table_leaves_out() {
 
 #[test]
 fn partial_coverage_is_said_beside_a_table_and_beside_csv() {
-    let partial = Input::sample("amd/spirv.hipfb");
+    let partial = Input::partly_readable();
     assert_mentions(partial.run("kernels --name absent").text(), &["partial"]);
     let csv = partial.run("kernels --csv --fields name");
     assert_eq!((csv.code, csv.stdout.lines().count()), (Some(0), 3));

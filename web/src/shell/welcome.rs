@@ -22,9 +22,9 @@ pub fn Welcome(props: &Props) -> Html {
             <dl class="formats">
                 <dt>{ "Hosts" }</dt><dd>{ "ELF and PE libraries and programs" }</dd>
                 <dt>{ "NVIDIA" }</dt><dd>{ "fatbin, cubin, PTX" }</dd>
-                <dt>{ "AMD" }</dt><dd>{ "HIP bundle, AMDGPU code object" }</dd>
-                <dt>{ "Ascend" }</dt><dd>{ "NPU objects" }</dd>
-                <dt>{ "Packages" }</dt><dd>{ "wheel, zip, tar, static library, several files or a folder" }</dd>
+                <dt>{ "AMD" }</dt><dd>{ "HIP bundle, AMDGPU code object, kpack" }</dd>
+                <dt>{ "Others" }</dt><dd>{ "SPIR-V, SYCL, Ascend NPU objects" }</dd>
+                <dt>{ "Packages" }</dt><dd>{ "wheel, conda, deb, RPM, container image, zip, tar, static library, several files or a folder" }</dd>
                 <dt>{ "Reports" }</dt><dd>{ "JSON saved by this page or the command" }</dd>
             </dl>
             <p class="muted">{ "Your file never leaves this browser: the page is not allowed to connect anywhere." }</p>

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use fatlens_core::frontend::query::export::WholeReport;
 use fatlens_core::frontend::{
-    Dialect, Digest, Format, Input, Inspector, Listing, ObjectKind, Options, Report, Session, UnitKind,
+    Dialect, Digest, Entry, Format, Input, Inspector, Listing, ObjectKind, Options, Report, Session, UnitKind,
 };
 use xshell::Shell;
 
@@ -21,7 +21,7 @@ const OBJDUMP: &[u8] = b"k.hsaco:\tfile format elf64-amdgpu\n\n0000000000001000 
 
 pub fn write(shell: &Shell) -> Result<()> {
     let seeds = Seeds(shell);
-    for folder in ["amd", "nvidia", "runtime"] {
+    for folder in ["amd", "nvidia", "packages", "runtime"] {
         for path in shell.read_dir(Path::new("tests/samples").join(folder))?.iter().filter(|path| path.is_file()) {
             seeds.add_file(&shell.read_binary_file(path)?)?;
         }
@@ -35,6 +35,7 @@ pub fn write(shell: &Shell) -> Result<()> {
     seeds.add("amdgpu", &[vec![6], seeds.sample("amd/hand-gfx942.co")?].concat())?;
     // The first byte chooses sm_90. The sample's code lies on the boundaries of words.
     seeds.add("sass", &[vec![3], seeds.sample("nvidia/kernels_sm90_abi8.cubin")?].concat())?;
+    seeds.add("data", &[&b"\0head"[..], &ptx, &ptx, b"tail", &seeds.sample("amd/hand-gfx942.co")?].concat())?;
     let mut ascend = seeds.sample("amd/hand-gfx942.co")?;
     ascend[18..20].copy_from_slice(&0x1029u16.to_le_bytes());
     seeds.add("code_object", &ascend)?;
@@ -60,12 +61,15 @@ impl Seeds<'_> {
 
     fn add_file(&self, bytes: &[u8]) -> Result<()> {
         let Some(report) = read(bytes) else { return Ok(()) };
+        self.add_unwrapped(&report, bytes)?;
         let mut file = Inspector::new(Session::of(report), vec![bytes]);
         let report = file.session().report();
         match report.format {
             Some(Format::Elf) if report.units.iter().any(|unit| unit.location.size == bytes.len() as u64) => {}
             Some(Format::Elf | Format::Pe | Format::Coff) => self.add("host", bytes)?,
             Some(Format::Ar | Format::Tar | Format::Zip) => self.add("archive", bytes)?,
+            Some(Format::Rpm) => self.add("rpm", bytes)?,
+            Some(Format::Data) => self.add("data", bytes)?,
             _ => {}
         }
         self.add("saved_report", file.ask(WholeReport { with_ptx_text: true })?.collect::<String>().as_bytes())?;
@@ -75,6 +79,7 @@ impl Seeds<'_> {
             match unit.kind {
                 UnitKind::CudaFatbin => self.add("fatbin", stored)?,
                 UnitKind::HipBundle | UnitKind::OffloadBinary => self.add("bundle", stored)?,
+                UnitKind::Kpack => self.add("kpack", stored)?,
                 UnitKind::Image => {}
             }
         }
@@ -82,11 +87,24 @@ impl Seeds<'_> {
             let Ok(decoded) = report.decoded(entry, &vec![bytes]) else { continue };
             match (entry.object.kind, entry.dialect()) {
                 (_, Some(dialect)) => self.add_text(decoded, dialect)?,
+                _ if entry.object.format == Some(Format::Spirv) => self.add("spirv", &decoded)?,
                 (ObjectKind::Cubin, _) => self.add("cubin", &decoded)?,
                 (ObjectKind::Amdgpu, _) => self.add("code_object", &decoded)?,
                 (ObjectKind::HipBundle, _) => self.add("bundle", &decoded)?,
                 _ => {}
             }
+        }
+        Ok(())
+    }
+
+    /// A fuzzer seldom gets past a checksum, so what a stream holds is a seed by itself too.
+    fn add_unwrapped(&self, report: &Report, bytes: &[u8]) -> Result<()> {
+        let is_stream = |entry: &&Entry| entry.object.kind == ObjectKind::Member && entry.codec.is_forward_only();
+        for stream in report.entries.iter().filter(is_stream).filter(|entry| entry.object.member.is_none()) {
+            let target = if stream.object.format == Some(Format::Cpio) { "rpm" } else { "archive" };
+            self.add(target, &report.decoded(stream, &vec![bytes])?)?;
+            self.add(if stream.object.parent_id.is_none() { "stream" } else { target }, bytes)?;
+            self.add("data", &[b"\0head", bytes, b"tail"].concat())?;
         }
         Ok(())
     }

@@ -108,7 +108,7 @@ impl<'a> Trial<'_, 'a> {
             Inspection::Inventory | Inspection::Complete => true,
             // What fatlens cannot read in text, a compiler may not either.
             Inspection::Partial => object.target_consistency != Consistency::Conflict && object.kind != ObjectKind::Ptx,
-            // SPIR-V is listed and not read. Any other such image may be bitcode that is yet to be linked.
+            // The runtime compiles bitcode too, if it is for `amdgcnspirv`. Any other may be yet to be linked.
             state => state == Inspection::Unsupported && fit == Fit::Compiled && object.kind == ObjectKind::Amdgpu,
         };
         let floor = self.library.floor_of(image);

@@ -76,10 +76,7 @@ fn merge<'a>(into: &mut Library<'a>, folder: &str, files: Vec<KernelFile<'a>>) {
         into.vendors.extend(library.vendors);
         into.gaps.extend(library.gaps);
         for (ordinal, unit) in library.units.into_iter().enumerate() {
-            let empty = || Unit { images: Vec::new(), used_as: UnitUse::KernelFile, has_kernels: Some(false) };
-            let all = units.entry((pattern.clone(), ordinal)).or_insert_with(empty);
-            all.images.extend(unit.images);
-            all.has_kernels = if unit.has_kernels == Some(false) { all.has_kernels } else { Some(true) };
+            units.entry((pattern.clone(), ordinal)).or_insert_with(|| Unit::empty(UnitUse::KernelFile)).absorb(unit);
         }
     }
     into.units.extend(units.into_values());

@@ -5,7 +5,7 @@ use alloc::collections::BTreeSet;
 use hashbrown::HashSet;
 
 use super::driver::{Floor, toolkit_of_ptx};
-use super::kernel_files;
+use super::{kernel_files, kpack};
 use crate::base::kinds::{Compression, Format, Inspection, ObjectKind};
 use crate::base::prelude::*;
 use crate::base::target::{Target, Vendor};
@@ -27,6 +27,8 @@ pub struct Library<'a> {
     pub is_static: bool,
     /// Where its kernels lie in a file for each target.
     pub kernel_folder: Option<String>,
+    /// What kpack archives call it, if its code is in some.
+    pub kpack_name: Option<&'a str>,
     /// Learnt from one image that an inventory left unread, and taken to hold for the others.
     pub(super) sample: Build,
     /// That of the code which loads the units that scanning found. They may be far older.
@@ -40,6 +42,7 @@ pub struct Build {
     pub code_object_version: Option<u8>,
 }
 
+#[derive(Clone)]
 pub struct Unit<'a> {
     pub images: Vec<Image<'a>>,
     pub used_as: UnitUse,
@@ -107,7 +110,17 @@ impl Library<'_> {
     }
 }
 
-impl Unit<'_> {
+impl<'a> Unit<'a> {
+    pub(super) fn empty(used_as: UnitUse) -> Self {
+        Self { images: Vec::new(), used_as, has_kernels: Some(false) }
+    }
+
+    /// Takes in the same code for other targets, from another file.
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.images.extend(other.images);
+        self.has_kernels = if other.has_kernels == Some(false) { self.has_kernels } else { Some(true) };
+    }
+
     pub fn vendor(&self) -> Option<Vendor> {
         self.images.iter().find_map(|image| vendor_of(image.entry))
     }
@@ -119,6 +132,7 @@ fn vendor_of(entry: &Entry) -> Option<Vendor> {
         ObjectKind::Cubin | ObjectKind::Ptx | ObjectKind::LtoIr | ObjectKind::CudaGroup => Some(Vendor::Nvidia),
         ObjectKind::Amdgpu | ObjectKind::HipBundle => Some(Vendor::Amd),
         ObjectKind::Ascend => Some(Vendor::Ascend),
+        ObjectKind::Spirv => Some(Vendor::Other),
         _ if section.contains("nv_") => Some(Vendor::Nvidia),
         _ if section.starts_with(".hip") || section.contains("kpack") => Some(Vendor::Amd),
         ObjectKind::Unknown if entry.object.bundle_id.is_some() => Some(Vendor::Other),
@@ -142,6 +156,7 @@ pub fn libraries<'a>(report: &'a Report, scope: &Selection) -> Vec<Library<'a>> 
             .filter(|library| library.member.is_none())
             .for_each(|library| library.gaps.extend(report.limitations.iter().map(String::as_str)));
     }
+    kpack::join(report, scope, &mut libraries);
     libraries.retain(|library| !library.units.is_empty() || !library.gaps.is_empty());
     libraries.iter_mut().for_each(Library::date_host);
     kernel_files::gather(libraries)
@@ -161,7 +176,9 @@ fn library_path(report: &Report, entry: &Entry) -> Option<Arc<str>> {
 fn library<'a>(report: &'a Report, scope: &Selection, inside: &[(Option<Arc<str>>, &'a Entry)]) -> Library<'a> {
     let entries = || {
         inside.iter().map(|(_, entry)| *entry).filter(|entry| {
-            [scope, &report.selection].iter().all(|one| one.admits_member(entry.object.member.as_deref()))
+            let is_admitted =
+                [scope, &report.selection].iter().all(|one| one.admits_member(entry.object.member.as_deref()));
+            (is_admitted || report.kpack_key(entry).is_some()) && !entry.is_set_aside()
         })
     };
     let images: Vec<&Entry> = entries().filter(|entry| entry.object.kind.is_gpu_image()).collect();
@@ -211,10 +228,14 @@ fn library<'a>(report: &'a Report, scope: &Selection, inside: &[(Option<Arc<str>
     Library {
         member: inside[0].0.clone(),
         vendors: entries().filter_map(vendor_of).collect(),
-        units: images.chunk_by(|a, b| a.object.unit_id == b.object.unit_id).map(unit).collect(),
+        units: images
+            .chunk_by(|a, b| a.object.unit_id == b.object.unit_id && report.kpack_key(a) == report.kpack_key(b))
+            .map(unit)
+            .collect(),
         gaps: hidden.filter_map(|entry| entry.object.limitations.first()).map(String::as_str).collect(),
         is_host: !is_an_image && format.is_some_and(|format| matches!(formats::reader(format).layout, Layout::Host(_))),
         is_static: format == Some(Format::Ar),
+        kpack_name: entries().find_map(Entry::kpack_reference),
         ..Library::default()
     }
 }

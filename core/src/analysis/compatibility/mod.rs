@@ -4,6 +4,7 @@ mod driver;
 mod glimpse;
 mod judge;
 mod kernel_files;
+mod kpack;
 mod library;
 mod reasons;
 mod rules;

@@ -87,11 +87,25 @@ impl Demands {
             let savings = listed(savings.into_iter().flatten());
             sentences.push(format!("{savings} would reach {}.", processor.level(step.warps)));
         }
+        match found.kernel.dynamic_shared_bytes.filter(|_| choice.dynamic_shared_bytes == 0) {
+            Some(bytes @ 1..) => {
+                sentences.push(format!("Triton launches it with {} bytes of dynamic {shared}.", grouped(bytes.into())))
+            }
+            None if choice.dynamic_shared_bytes == 0 => {
+                sentences.push(format!("A launch may add dynamic {shared}, which was taken as 0."))
+            }
+            _ => {}
+        }
         let caveat = match processor {
-            Processor::Nvidia(_) if resources.shared_bytes > SHARED_WITHOUT_OPT_IN => Some(
-                "Above 48 KiB the launch fails unless the host opts in first, with cudaFuncSetAttribute and \
+            Processor::Nvidia(_)
+                if resources.shared_bytes > SHARED_WITHOUT_OPT_IN
+                    && found.kernel.dynamic_shared_bytes.is_none_or(|bytes| bytes == 0) =>
+            {
+                Some(
+                    "Above 48 KiB the launch fails unless the host opts in first, with cudaFuncSetAttribute and \
                  cudaFuncAttributeMaxDynamicSharedMemorySize.",
-            ),
+                )
+            }
             Processor::Amd(unit) if unit.is_pair && limited_by.contains(&Limiter::SharedMemory) => {
                 Some("HIP counts 64 KiB of LDS. A WGP has 128 KiB, so more workgroups may run.")
             }

@@ -22,6 +22,7 @@ named_enum! {
 pub struct LaunchChoice {
     /// Threads in a block. Without it, the launch bound, or else 256.
     pub block: Option<u32>,
+    /// If 0, what the kernel is known to be launched with.
     pub dynamic_shared_bytes: u32,
 }
 
@@ -150,6 +151,16 @@ impl Processor {
     }
 }
 
+impl LaunchChoice {
+    fn dynamic_for(self, found: KernelRef<'_>) -> u32 {
+        if self.dynamic_shared_bytes > 0 {
+            self.dynamic_shared_bytes
+        } else {
+            found.kernel.dynamic_shared_bytes.unwrap_or(0)
+        }
+    }
+}
+
 fn required_block(found: KernelRef<'_>) -> Option<u32> {
     thread_count(found.kernel.launch.as_ref()?.required_block?)
 }
@@ -159,8 +170,7 @@ impl Demands {
     fn of(found: KernelRef<'_>, choice: LaunchChoice) -> Option<Self> {
         let kernel = found.kernel;
         let declared = kernel.shared_bytes?.checked_sub(kernel.reserved_shared_bytes.unwrap_or(0))?;
-        let (registers, shared_bytes) =
-            (kernel.register_count()?, declared.saturating_add(choice.dynamic_shared_bytes));
+        let (registers, shared_bytes) = (kernel.register_count()?, declared.saturating_add(choice.dynamic_for(found)));
         let (processor, scalar_registers, barriers) = match found.entry.target.as_ref()? {
             Target::Nvidia(sm) => (Processor::Nvidia(nvidia::Sm::of(sm.number)?), 0, kernel.barriers?.into()),
             Target::Amd(gfx) => (Processor::Amd(amd::Unit::of(gfx, kernel)?), kernel.registers.sgpr?, 0),
@@ -179,7 +189,7 @@ impl Demands {
     }
 }
 
-/// At its launch bound, or else 256 threads, with no dynamic shared memory. `None` too if that launch would fail.
+/// At its launch bound, or else 256 threads, with the dynamic shared memory that is known. `None` too if that launch would fail.
 pub fn percent(found: KernelRef<'_>) -> Option<u32> {
     let demands = Demands::of(found, LaunchChoice::default())?;
     Some(demands.warps()).filter(|&warps| warps > 0).map(|warps| demands.processor.percent(warps))
@@ -202,7 +212,7 @@ pub fn occupancy(found: KernelRef<'_>, choice: LaunchChoice) -> Option<Occupancy
     let warps = if refusal.is_some() { 0 } else { fitting };
     Some(Occupancy {
         block,
-        dynamic_shared_bytes: choice.dynamic_shared_bytes,
+        dynamic_shared_bytes: choice.dynamic_for(found),
         warps: warps.div_ceil(simds),
         max_warps: max_warps / simds,
         blocks: warps / block.div_ceil(lanes),

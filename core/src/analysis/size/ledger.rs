@@ -91,9 +91,14 @@ pub fn ledgers(report: &Report) -> Vec<Ledger> {
 fn filler(format: Option<Format>) -> ByteRole {
     match format {
         Some(Format::Elf | Format::Pe | Format::Coff) => ByteRole::HostCode,
-        Some(Format::Ar | Format::Zip | Format::Tar | Format::Folder) => ByteRole::OtherMembers,
-        Some(Format::CudaFatbin | Format::HipBundle | Format::OffloadBinary | Format::Ptx) => ByteRole::Padding,
-        Some(Format::Gzip | Format::Zstd | Format::AmdgpuAssembly) | None => ByteRole::Unknown,
+        Some(Format::Ar | Format::Zip | Format::Tar | Format::Cpio | Format::Rpm | Format::Folder) => {
+            ByteRole::OtherMembers
+        }
+        Some(Format::CudaFatbin | Format::HipBundle | Format::OffloadBinary | Format::Kpack | Format::Ptx) => {
+            ByteRole::Padding
+        }
+        Some(Format::Gzip | Format::Zstd | Format::Xz | Format::Bzip2 | Format::Lz4) => ByteRole::Unknown,
+        Some(Format::AmdgpuAssembly | Format::Spirv | Format::Data) | None => ByteRole::Unknown,
     }
 }
 

@@ -3,6 +3,7 @@
 use object::archive::{self, Header};
 
 use super::{Member, Members, number, until_fault};
+use crate::base::budget::MemoryBudget;
 use crate::base::fault::{Fault, malformed};
 use crate::base::limits::{Limit, Limits};
 use crate::base::location::Span;
@@ -16,9 +17,18 @@ pub const READER: Reader = Reader {
 };
 
 fn members<'a>(space: Space<'a>, limits: &Limits) -> Members<'a> {
-    let mut cursor =
-        Cursor { space, limits: *limits, position: archive::MAGIC.len() as u64, long_names: Cow::default() };
+    let mut cursor = Cursor::new(space, limits, false);
     until_fault(move || cursor.next())
+}
+
+/// The paths of the files that a thin archive stands for, from its own folder.
+pub fn thin_members(space: Space<'_>, limits: &Limits) -> Result<Vec<String>, Fault> {
+    let (mut cursor, memory) = (Cursor::new(space, limits, true), MemoryBudget::new(limits));
+    let path = |member: Result<Member, Fault>| {
+        let path = member?.path;
+        memory.charge::<u8>(size_of::<String>() + path.len(), "members' paths").map(|()| path)
+    };
+    until_fault(move || cursor.next()).map(path).collect()
 }
 
 struct Cursor<'a> {
@@ -26,9 +36,14 @@ struct Cursor<'a> {
     limits: Limits,
     position: u64,
     long_names: Cow<'a, [u8]>,
+    is_thin: bool,
 }
 
-impl Cursor<'_> {
+impl<'a> Cursor<'a> {
+    fn new(space: Space<'a>, limits: &Limits, is_thin: bool) -> Self {
+        Self { space, limits: *limits, position: archive::MAGIC.len() as u64, long_names: Cow::default(), is_thin }
+    }
+
     fn next(&mut self) -> Result<Option<Member>, Fault> {
         while self.position < self.space.size() {
             let header = Span::of_records::<Header>(self.position, 1);
@@ -36,7 +51,11 @@ impl Cursor<'_> {
             let size = number(&fields.size, 10).filter(|_| fields.terminator == archive::TERMINATOR);
             let bad_header = || malformed!(at = header.offset, "the ar member's header {at} is damaged");
             let stored = Span::new(header.end(), size.ok_or_else(bad_header)?);
-            self.position = stored.end().next_multiple_of(2);
+            let is_table = matches!(fields.name, [b'/', b' ' | b'/' | b'S', ..]);
+            self.position = if self.is_thin && !is_table { header.end() } else { stored.end().next_multiple_of(2) };
+            if self.is_thin && is_table {
+                self.space.require(stored, "a table")?;
+            }
             match fields.name.trim_ascii_end() {
                 b"//" => self.long_names = self.space.read(stored, "the table of long names")?,
                 [b'/', digits @ ..] if let Some(offset) = number(digits, 10) => {

@@ -1,8 +1,10 @@
-//! The member lists of zip, ar and tar files. Each is read forward, so that a damaged one gives what came before.
+//! The member lists of archives. Each is read forward, so that a damaged one gives what came before.
 
-pub(super) mod ar;
+pub mod ar;
+pub(super) mod cpio;
+pub(super) mod rpm;
 pub(super) mod tar;
-pub(super) mod zip;
+pub mod zip;
 
 use crate::base::fault::Fault;
 use crate::base::location::Span;
@@ -10,6 +12,7 @@ use crate::base::prelude::*;
 use crate::source::codec::Codec;
 
 pub struct Member {
+    /// Empty for a package's one payload, which has no name.
     pub path: String,
     pub header: Span,
     pub stored: Span,
@@ -17,13 +20,32 @@ pub struct Member {
     pub decoded_size: u64,
     /// Why it cannot be read.
     pub fault: Option<Fault>,
+    pub link: Option<FileLink>,
+}
+
+/// A member that has no bytes of its own.
+pub enum FileLink {
+    Symbolic,
+    /// To the member with this path.
+    Hard(String),
 }
 
 impl Member {
     fn plain(path: &[u8], header: Span, stored: Span) -> Self {
-        let path = String::from_utf8_lossy(path).trim_start_matches("./").to_owned();
-        Self { path, header, stored, codec: Codec::Plain, decoded_size: stored.size, fault: None }
+        Self {
+            path: path_text(path),
+            header,
+            stored,
+            codec: Codec::Plain,
+            decoded_size: stored.size,
+            fault: None,
+            link: None,
+        }
     }
+}
+
+fn path_text(path: &[u8]) -> String {
+    String::from_utf8_lossy(path).trim_start_matches("./").to_owned()
 }
 
 /// Members in file order. A fault among them says that the list is not whole.

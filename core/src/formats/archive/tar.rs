@@ -1,6 +1,6 @@
 //! tar: V7, ustar, GNU and pax.
 
-use super::{Member, Members, number, until_fault};
+use super::{FileLink, Member, Members, number, path_text, until_fault};
 use crate::base::fault::{Fault, malformed, unsupported};
 use crate::base::limits::{Limit, Limits};
 use crate::base::location::Span;
@@ -31,6 +31,8 @@ fn members<'a>(space: Space<'a>, limits: &Limits) -> Members<'a> {
 #[derive(Default)]
 struct Overrides {
     path: Option<Vec<u8>>,
+    /// Of a link.
+    target: Option<Vec<u8>>,
     size: Option<u64>,
     is_sparse: bool,
 }
@@ -63,7 +65,16 @@ fn next(space: Space<'_>, position: &mut u64, limits: &Limits) -> Result<Option<
         match kind {
             b'L' => overrides.path = Some(until_nul(&text()?).to_vec()),
             b'x' => overrides.read_pax(&text()?),
-            b'K' | b'g' => {}
+            b'K' => overrides.target = Some(until_nul(&text()?).to_vec()),
+            b'g' => {}
+            b'1' | b'2' => {
+                let target = overrides.target.as_deref().unwrap_or(until_nul(&header[157..257]));
+                let link = Some(if kind == b'1' { FileLink::Hard(path_text(target)) } else { FileLink::Symbolic });
+                return Ok(Some(Member {
+                    link,
+                    ..Member::plain(&overrides.path.unwrap_or_else(|| path(&header)), span, stored)
+                }));
+            }
             _ if is_file => {
                 let path = overrides.path.unwrap_or_else(|| path(&header));
                 let fault = (overrides.is_sparse || kind == b'S')
@@ -89,6 +100,9 @@ impl Overrides {
         {
             if let Some(path) = record.strip_prefix(b"path=") {
                 self.path = Some(path.to_vec());
+            }
+            if let Some(target) = record.strip_prefix(b"linkpath=") {
+                self.target = Some(target.to_vec());
             }
             self.size = record.strip_prefix(b"size=").and_then(|digits| number(digits, 10)).or(self.size);
             self.is_sparse |= record.starts_with(b"GNU.sparse.");

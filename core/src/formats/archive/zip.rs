@@ -13,9 +13,11 @@ pub const READER: Reader = Reader {
     layout: Layout::Archive { members: |space, _| members(space), is_sequential: false },
 };
 
-const LOCAL: &[u8] = b"PK\x03\x04";
+pub const LOCAL: &[u8] = b"PK\x03\x04";
 const CENTRAL: &[u8] = b"PK\x01\x02";
-const END: &[u8] = b"PK\x05\x06";
+pub const END: &[u8] = b"PK\x05\x06";
+pub const END_SIZE: u64 = 22;
+const END_64: &[u8] = b"PK\x06\x06";
 const LOCATOR_64: &[u8] = b"PK\x06\x07";
 const IN_ZIP64: u64 = 0xffff_ffff;
 const ENCRYPTED: u16 = 1;
@@ -35,7 +37,7 @@ struct Record {
 }
 
 fn members(space: Space<'_>) -> Members<'_> {
-    let mut records = match directory(space) {
+    let mut records = match ending(space).and_then(|ending| records(space, &ending)) {
         Ok(records) => records,
         Err(fault) => return Box::new(core::iter::once(Err(fault)).chain(by_local_headers(space))),
     };
@@ -52,18 +54,41 @@ fn members(space: Space<'_>) -> Members<'_> {
     }))
 }
 
-fn directory(space: Space<'_>) -> Result<Vec<Record>, Fault> {
-    let tail = space.read_up_to(Span::between(space.size().saturating_sub(20 + 22 + 0xffff), space.size()))?;
-    let found =
-        memchr::memmem::rfind_iter(&tail, END).find(|at| at + 22 + usize::from(tail.u16_at(at + 20)) <= tail.len());
+/// Where the directory is, and what to add to stated offsets. They leave out what was put before the zip.
+struct Ending {
+    directory: Span,
+    shift: u64,
+    end: u64,
+}
+
+fn ending(space: Space<'_>) -> Result<Ending, Fault> {
+    const LOCATOR_SIZE: usize = 20;
+    const END_64_SIZE: usize = 56;
+    let start = space.size().saturating_sub((END_64_SIZE + LOCATOR_SIZE) as u64 + END_SIZE + 0xffff);
+    let tail = space.read_up_to(Span::between(start, space.size()))?;
+    let end_of = |at: usize| at as u64 + END_SIZE + u64::from(tail.u16_at(at + 20));
+    let found = memchr::memmem::rfind_iter(&tail, END).find(|&at| end_of(at) <= tail.len() as u64);
     let at = found.ok_or_else(|| malformed!("it is cut short: its zip directory is missing"))?;
-    let mut span = Span::new(tail.u32_at(at + 16).into(), tail.u32_at(at + 12).into());
-    if let Some(locator) =
-        at.checked_sub(20).map(|start| &tail[start..]).filter(|locator| locator.starts_with(LOCATOR_64))
-    {
-        let end = space.read(Span::new(locator.u64_at(8), 56), "the zip64 end record")?;
-        span = Span::new(end.u64_at(48), end.u64_at(40));
+    let (mut stated, mut after) = (Span::new(tail.u32_at(at + 16).into(), tail.u32_at(at + 12).into()), at);
+    if let Some(locator) = at.checked_sub(LOCATOR_SIZE).filter(|&locator| tail[locator..].starts_with(LOCATOR_64)) {
+        after =
+            memchr::memmem::rfind(&tail[..locator], END_64).ok_or_else(|| malformed!("its zip64 end is missing"))?;
+        stated = Span::new(tail.u64_at(after + 48), tail.u64_at(after + 40));
     }
+    let is_as_stated = *space.read_up_to(Span::new(stated.offset, 4))? == *CENTRAL;
+    let shift =
+        if is_as_stated { 0 } else { (start + after as u64).wrapping_sub(stated.size).wrapping_sub(stated.offset) };
+    Ok(Ending { directory: Span::new(stated.offset.wrapping_add(shift), stated.size), shift, end: start + end_of(at) })
+}
+
+/// The bytes of the zip that `space` ends with, if it does.
+pub fn extent(space: Space<'_>) -> Option<Span> {
+    let ending = ending(space).ok()?;
+    let first = records(space, &ending).ok()?.iter().map(|record| record.header_offset).min()?;
+    local_header(space, first).ok().map(|_| Span::between(first, ending.end))
+}
+
+fn records(space: Space<'_>, &Ending { directory: span, shift, .. }: &Ending) -> Result<Vec<Record>, Fault> {
     let bytes = space.read(Span::new(span.offset, span.size.min(LARGEST_DIRECTORY)), "the zip directory")?;
     let (mut records, mut rest) = (Vec::new(), &*bytes);
     while !rest.is_empty() {
@@ -71,12 +96,9 @@ fn directory(space: Space<'_>) -> Result<Vec<Record>, Fault> {
         let split = rest.split_at_checked(46 + name + extra + comment).filter(|_| rest.starts_with(CENTRAL));
         let offset = span.offset + (bytes.len() - rest.len()) as u64;
         let (entry, after) = split.ok_or_else(|| malformed!(at = offset, "the zip directory is damaged {at}"))?;
-        records.push(Record::parse(
-            &entry[8..],
-            &entry[46..][..name],
-            &entry[46 + name..][..extra],
-            entry.u32_at(42).into(),
-        ));
+        let record =
+            Record::parse(&entry[8..], &entry[46..][..name], &entry[46 + name..][..extra], entry.u32_at(42).into());
+        records.push(Record { header_offset: record.header_offset.wrapping_add(shift), ..record });
         rest = after;
     }
     Ok(records)
@@ -111,9 +133,9 @@ impl Record {
             8 => return Ok(Codec::Deflate { crc: self.crc }),
             93 => return Ok(Codec::ZstdStream),
             9 => "Deflate64".into(),
-            12 => "bzip2".into(),
+            12 => return Ok(Codec::Bzip2Stream),
             14 => "LZMA".into(),
-            95 => "xz".into(),
+            95 => return Ok(Codec::XzStream),
             98 => "PPMd".into(),
             method => format!("zip method {method}"),
         };
@@ -128,6 +150,14 @@ fn local_header(space: Space<'_>, offset: u64) -> Result<(Span, Cow<'_, [u8]>), 
         return Err(malformed!(at = offset, "the zip member's header {at} is damaged"));
     }
     Ok((Span::new(offset, 30 + u64::from(fixed.u16_at(26)) + u64::from(fixed.u16_at(28))), fixed))
+}
+
+/// Whether a member starts at `offset`: its version, method and name are such as tools write.
+pub fn starts_member(space: Space<'_>, offset: u64) -> bool {
+    let Ok((_, fixed)) = local_header(space, offset) else { return false };
+    let name = space.read(Span::new(offset + 30, fixed.u16_at(26).into()), "a zip member's name");
+    matches!([4, 8].map(|at| fixed.u16_at(at)), [10..=63, 0..=99])
+        && name.is_ok_and(|name| !name.is_empty() && !name.iter().any(u8::is_ascii_control))
 }
 
 fn member(space: Space<'_>, record: &Record) -> Result<Member, Fault> {

@@ -136,6 +136,11 @@ impl<'a> Elf<'a> {
         self.sections.iter().find(|section| self.is_named(section, name))
     }
 
+    /// `None` without the names of sections.
+    pub fn has_line_table(&self) -> Option<bool> {
+        self.has_names().then(|| self.named(".debug_line").is_some_and(|section| section.span.size > 0))
+    }
+
     pub fn of_kind(&self, kind: SectionType) -> Option<&Section> {
         self.sections.iter().find(|section| section.kind == kind)
     }

@@ -7,11 +7,11 @@ use memchr::memmem;
 
 pub use self::outline::{Label, outline};
 use super::metadata::Reader;
-use super::tree::Tree;
 use crate::base::budget::MemoryBudget;
 use crate::base::fault::{Fault, malformed, partial};
 use crate::base::location::Span;
 use crate::base::prelude::*;
+use crate::formats::tree::Tree;
 use crate::report::{Entry, Kernel, Name, Place};
 use crate::vendors::text::OutlinedFunction;
 use crate::vendors::text::lines::{next_line, whole_lines};

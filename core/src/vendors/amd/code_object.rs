@@ -3,7 +3,6 @@
 use object::elf::SHT_NOTE;
 
 use super::metadata::Reader;
-use super::tree::{Item, Tree};
 use super::{processor, symbols};
 use crate::base::budget::MemoryBudget;
 use crate::base::fault::{Fault, malformed, partial, unsupported};
@@ -12,6 +11,7 @@ use crate::base::location::Location;
 use crate::base::prelude::*;
 use crate::base::target::Target;
 use crate::formats::elf::{self, Elf, Header, Note, Section};
+use crate::formats::tree::{Item, Tree};
 use crate::report::{AmdTargetMetadata, Completeness, Entry, Kernel, NoteTarget, Object, Place, TargetState};
 use crate::source::{Fields, Space, until_nul};
 
@@ -47,6 +47,7 @@ pub fn read(space: Space<'_>, entry: &mut Entry, memory: &MemoryBudget) -> Resul
         if elf.sections.is_empty() {
             return Err(partial!("it has no section table, so its kernels cannot be found"));
         }
+        entry.object.producer.line_info = elf.has_line_table();
         symbols::add(&elf, entry, memory)
     });
     notes.has_gap |= outcome.is_err() && notes.targets.is_empty();

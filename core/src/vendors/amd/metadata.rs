@@ -2,12 +2,12 @@
 
 use hashbrown::HashMap;
 
-use super::tree::Item;
 use crate::base::budget::MemoryBudget;
 use crate::base::fault::{Fault, malformed, partial};
 use crate::base::limits::Limit;
 use crate::base::location::Span;
 use crate::base::prelude::*;
+use crate::formats::tree::Item;
 use crate::report::{Kernel, Launch, Name, Object, Parameter, ParameterName, Place, Spills};
 
 /// Value kinds are kept as references to these, so that millions of arguments allocate nothing.

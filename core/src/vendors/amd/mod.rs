@@ -8,6 +8,5 @@ pub mod lines;
 mod metadata;
 mod processor;
 mod symbols;
-mod tree;
 
 pub use processor::is_processor;

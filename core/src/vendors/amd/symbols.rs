@@ -1,14 +1,14 @@
 //! What a code object's symbols add to its kernels: where the code is, its size, and the descriptor.
 
 use hashbrown::{HashMap, HashSet};
-use object::elf::{SHT_DYNSYM, SHT_SYMTAB, STT_FUNC, STT_LOOS, SymbolType};
+use object::elf::{SHF_WRITE, SHT_DYNSYM, SHT_SYMTAB, STT_FUNC, STT_LOOS, STT_OBJECT, SymbolType};
 
 use crate::base::budget::MemoryBudget;
 use crate::base::fault::{Fault, malformed, partial};
 use crate::base::location::Span;
 use crate::base::prelude::*;
 use crate::formats::elf::{Elf, Section, Symbol};
-use crate::report::{Descriptor, Entry, Kernel, Name, Place};
+use crate::report::{Descriptor, Entry, Kernel, Name, Place, VariableSpace};
 
 /// A V2 kernel's symbol points at an `amd_kernel_code_t`, which its code follows.
 pub(super) const VERSION_2_KERNEL: SymbolType = SymbolType(STT_LOOS);
@@ -37,6 +37,11 @@ pub fn add(elf: &Elf<'_>, entry: &mut Entry, memory: &MemoryBudget) -> Result<()
         match name.strip_suffix(b".kd") {
             Some(kernel) => descriptors.push((kernel, defined)),
             None if matches!(symbol.kind, STT_FUNC | VERSION_2_KERNEL) => _ = functions.insert(name, defined),
+            None if symbol.kind == STT_OBJECT => {
+                let space =
+                    if section.flags & SHF_WRITE.0 != 0 { VariableSpace::Global } else { VariableSpace::Constant };
+                entry.object.add_variable(name, space, symbol.size, memory)?;
+            }
             None => {}
         }
     }

@@ -49,7 +49,10 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
     };
     let answered = use_answer(lines(view, wanted));
     // Asked for apart, since it may be scrolled out of the excerpt.
-    let at_cursor = use_answer(lines(reading.view.clone(), reading.cursor..reading.cursor + usize::from(had_text)));
+    let at_cursor = use_answer(lines(
+        View { skips_sources: !had_text, ..reading.view.clone() },
+        reading.cursor..reading.cursor + usize::from(reading.is_open),
+    ));
     let current = at_cursor.and_then(|answered| answered.answer.as_ref().ok()?.rows.first().cloned());
     // Between two functions, the panes keep the one that the cursor left.
     let latest_function = use_mut_ref(FunctionId::default);

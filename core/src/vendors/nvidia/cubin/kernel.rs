@@ -151,6 +151,8 @@ impl Module<'_> {
 
     fn add_memory(&self, kernel: &mut Kernel, sections: &KernelSections<'_>) {
         kernel.shared_bytes = sections.shared.map_or(Some(0), |section| section.span.size.try_into().ok());
+        // One that uses only dynamic shared memory has the section too.
+        kernel.dynamic_shared_bytes = (sections.shared.is_none() && !self.elf.header.is_relocatable).then_some(0);
         // The section has no bytes of its own, so its header is the source.
         kernel.sources.shared =
             sections.shared.map(|section| Place::in_section(self.elf, section, section.header, kernel.name.stored()));

@@ -7,7 +7,7 @@ pub mod lines;
 mod target;
 
 use hashbrown::HashMap;
-use object::elf::{SHT_LOPROC, SHT_SYMTAB, STT_FUNC, SectionType};
+use object::elf::{SHT_LOPROC, SHT_SYMTAB, STT_FUNC, STT_OBJECT, SectionType, SymbolType};
 
 pub use target::{certain_target, stated_at_start};
 
@@ -20,11 +20,12 @@ use crate::base::kinds::ObjectKind;
 use crate::base::location::Location;
 use crate::base::prelude::*;
 use crate::base::target::Sm;
-use crate::formats::elf::{self, Elf, Header, Section, Symbol};
-use crate::report::{CudaTargetHeader, Entry, Kernel, Name, Object};
+use crate::formats::elf::{self, Elf, Header, Section, Symbol, Symbols};
+use crate::report::{CudaTargetHeader, Entry, Kernel, Name, Object, VariableSpace};
 use crate::source::{Fields, Space};
 
 const ENTRY_POINT: u8 = 0x10;
+const CUDA_OBJECT: SymbolType = SymbolType(13);
 const INFO: SectionType = SectionType(SHT_LOPROC);
 
 pub fn read(bytes: &[u8], entry: &mut Entry, memory: &MemoryBudget) -> Result<(), Fault> {
@@ -58,6 +59,7 @@ pub fn read(bytes: &[u8], entry: &mut Entry, memory: &MemoryBudget) -> Result<()
     if object.producer.debug.is_none() {
         object.producer.debug = elf.has_names().then(|| elf.named(".nv_debug_info_reg_sass").is_some());
     }
+    object.producer.line_info = elf.has_line_table();
     read_kernels(&Module { elf: &elf, target, toolkit, memory, last_parameters: Default::default() }, entry)
 }
 
@@ -73,6 +75,7 @@ fn read_kernels(module: &Module<'_>, entry: &mut Entry) -> Result<(), Fault> {
         let undefined = symbols.iter().filter(|symbol| symbol.kind == STT_FUNC && symbol.is_undefined());
         object.needs_linking = left_to_linker(undefined.filter_map(|symbol| symbols.name(&symbol).ok()));
     }
+    add_variables(elf, &symbols, object, module.memory).unwrap_or_else(|fault| object.mark(fault));
     let mut found: Vec<(Symbol, &Section, Name)> = Vec::new();
     for symbol in symbols.iter().filter(|symbol| symbol.kind == STT_FUNC && symbol.other & ENTRY_POINT != 0) {
         match symbols.section(&symbol).and_then(|text| Ok(text.zip(Some(symbols.name(&symbol)?)))) {
@@ -96,6 +99,24 @@ fn read_kernels(module: &Module<'_>, entry: &mut Entry) -> Result<(), Fault> {
     for ((symbol, text, name), sections) in found.into_iter().zip(sections) {
         let stated = figures.as_ref().map(|figures| figures.get(&symbol.index).copied().unwrap_or_default());
         entry.kernels.push(module.kernel(name, text, &sections, stated, object));
+    }
+    Ok(())
+}
+
+fn add_variables(
+    elf: &Elf<'_>,
+    symbols: &Symbols<'_, '_>,
+    object: &mut Object,
+    memory: &MemoryBudget,
+) -> Result<(), Fault> {
+    for symbol in symbols.iter().filter(|symbol| matches!(symbol.kind, STT_OBJECT | CUDA_OBJECT)) {
+        let space = match symbols.section(&symbol).ok().flatten().map(|section| elf.name_onward(section)) {
+            Some(name) if name.starts_with(b".nv.global") => VariableSpace::Global,
+            // The other banks are the driver's and the compiler's.
+            Some(name) if name.starts_with(b".nv.constant3") => VariableSpace::Constant,
+            _ => continue,
+        };
+        object.add_variable(symbols.name(&symbol)?, space, symbol.size, memory)?;
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ use crate::base::budget::MemoryBudget;
 use crate::base::kinds::{Inspection, ObjectKind};
 use crate::base::limits::Limits;
 use crate::base::location::Span;
+use crate::base::prelude::*;
 use crate::base::text::BYTE_ORDER_MARK;
 use crate::formats::{FoundEntry, FoundUnit};
 use crate::source::Space;
@@ -66,29 +67,54 @@ fn is_text(byte: u8) -> bool {
     byte >= b' ' || byte.is_ascii_whitespace()
 }
 
-/// The string around the `.version` at `offset`, if it is a whole module with code in it.
-pub fn find_string(space: Space<'_>, offset: u64, limits: &Limits) -> Option<FoundUnit> {
-    let head = space.read_up_to(Span::new(offset, 64)).ok()?;
-    recognise(&head).filter(|&is_ptx| is_ptx)?;
+/// The text from `offset` on, up to the next module or to a byte that text cannot have.
+fn text_at(space: Space<'_>, offset: u64, limits: &Limits) -> Option<Vec<u8>> {
     let mut size = 1024;
-    let text = loop {
-        let bytes = space.read_up_to(Span::new(offset, size)).ok()?;
-        match bytes.iter().position(|&byte| !is_text(byte)) {
-            Some(length) => break (bytes, length),
-            None if (bytes.len() as u64) < size => break (bytes, usize::MAX),
-            None if size > limits.image_bytes => return None,
-            None => size *= 4,
+    loop {
+        let mut bytes = space.read_up_to(Span::new(offset, size)).ok()?.into_owned();
+        let text = &bytes[..bytes.iter().position(|&byte| !is_text(byte)).unwrap_or(bytes.len())];
+        let starts_module = |&at: &usize| {
+            let line = text[at.saturating_sub(256)..at].rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+            at > 0 && !line.trim_ascii_start().starts_with(b"//") && version(&text[at..]).is_ok()
+        };
+        let length = memchr::memmem::find_iter(text, FIRST_DIRECTIVE).find(starts_module).unwrap_or(text.len());
+        if (length as u64) < size {
+            bytes.truncate(length);
+            return Some(bytes);
         }
-    };
-    let text = &text.0[..text.1.min(text.0.len())];
-    let (module, outcome) = Module::parse(text, &MemoryBudget::new(limits));
-    if outcome.is_err_and(|fault| fault.state != Inspection::Capacity) || module.functions.is_empty() {
+        size = Some(size * 4).filter(|_| size <= limits.image_bytes)?;
+    }
+}
+
+/// How many bytes at the end of `before` are the comments that open a module, such as the compiler's banner.
+fn preamble_length(before: &[u8]) -> usize {
+    let text = before.rsplit(|&byte| !is_text(byte)).next().unwrap_or_default();
+    let is_preamble = |line: &&[u8]| blank(line).is_empty();
+    match text.split_inclusive(|&byte| byte == b'\n').rev().take_while(is_preamble).map(<[u8]>::len).sum::<usize>() {
+        _ if blank(text).is_empty() => text.len(),
+        // The string before it does not end its line.
+        length if text[..text.len() - length].ends_with(b"//\n") => length + 3,
+        length => text[text.len() - length..].trim_ascii_start().len(),
+    }
+}
+
+/// The module that the `.version` at `offset` starts, if it is whole and has code in it.
+///
+/// Rust, Go and Zig put no NUL after a string, so the module ends where its grammar does.
+pub fn find_string(space: Space<'_>, offset: u64, limits: &Limits) -> Option<FoundUnit> {
+    const OF_A_MODULE: [&[u8]; 6] = [b".entry", b".func", b".visible", b".weak", b".extern", b".global"];
+    recognise(&space.read_up_to(Span::new(offset, 64)).ok()?).filter(|&is_ptx| is_ptx)?;
+    let text = text_at(space, offset, limits)?;
+    let (module, outcome) = Module::parse(&text, &MemoryBudget::new(limits));
+    let (rest, is_too_large) = (&text[module.end..], outcome.is_err_and(|fault| fault.state == Inspection::Capacity));
+    let is_cut_short = OF_A_MODULE.iter().any(|directive| blank(rest).starts_with(directive));
+    if module.functions.is_empty() || module.target.is_none() || (is_cut_short && !is_too_large) {
         return None;
     }
-    // The string may open with comments, such as the compiler's banner.
+    let is_followed = *space.read_up_to(Span::new(offset + text.len() as u64, 1)).ok()? == *b".";
+    let is_all = is_too_large || (blank(rest).is_empty() && !is_followed);
+    let length = if is_all { text.len() } else { text.len() - rest.trim_ascii_start().len() };
     let before = space.read_up_to(Span::between(offset.saturating_sub(LONGEST_PREAMBLE), offset)).ok()?;
-    let preamble = before.rsplit(|&byte| !is_text(byte)).next().unwrap_or_default();
-    let is_preamble = blank(preamble).is_empty();
-    let start = offset - if is_preamble { preamble.len() as u64 } else { 0 };
-    Some(FoundUnit::image(FoundEntry::new(ObjectKind::Ptx, Span::between(start, offset + text.len() as u64))))
+    let span = Span::between(offset - preamble_length(&before) as u64, offset + length as u64);
+    Some(FoundUnit::image(FoundEntry::new(ObjectKind::Ptx, span)))
 }

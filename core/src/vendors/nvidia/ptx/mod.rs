@@ -30,6 +30,10 @@ pub fn read(text: &[u8], entry: &mut Entry, memory: &MemoryBudget) -> Result<(),
         object.producer.ptx_isa = Some(format!("{major}.{minor}"));
         object.producer.debug = Some(module.is_debug || object.producer.debug == Some(true));
     }
+    object.producer.line_info = (module.has_source_files || outcome.is_ok()).then_some(module.has_source_files);
+    for (space, variable) in &module.variables {
+        object.add_variable(variable.name, *space, variable.size().unwrap_or(0), memory)?;
+    }
     object.needs_linking = left_to_linker(undefined(text, &module));
     let target = module.target.and_then(Sm::parse);
     let mut shared = SharedMemory::new(text, &module.shared, &module.functions);

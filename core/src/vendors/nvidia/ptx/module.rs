@@ -10,7 +10,7 @@ use crate::base::fault::{Fault, partial};
 use crate::base::location::Span;
 use crate::base::prelude::*;
 use crate::base::target::Sm;
-use crate::report::{Kernel, Launch, Parameter, VirtualRegisters};
+use crate::report::{Kernel, Launch, Parameter, VariableSpace, VirtualRegisters};
 use crate::vendors::text::parsing::Flaw;
 use crate::vendors::text::tokens::blank;
 
@@ -24,6 +24,10 @@ pub struct Module<'a> {
     pub shared: Vec<SharedVariable<'a>>,
     /// The names of device functions that are declared with no body.
     pub declared: Vec<&'a [u8]>,
+    pub variables: Vec<(VariableSpace, Variable<'a>)>,
+    pub has_source_files: bool,
+    /// The offset after the last statement that is surely PTX.
+    pub end: usize,
 }
 
 /// Of a device function, only the name, the body and the shared variables are kept.
@@ -83,7 +87,26 @@ impl<'a> Reader<'a, '_> {
         let missing = Flaw { at: blank(self.text), what: "it does not start with `.version`" };
         let has_parameters_in_body = self.checked(module.version.ok_or(missing))? < (1, 4);
         while let Some(read) = self.statements.next() {
-            match self.checked(read)? {
+            let (statement, extent) = self.checked(read)?;
+            let mut end = if matches!(statement, Statement::Other) { module.end } else { extent.end };
+            match (statement, extent) {
+                (Statement::File(_), _) => module.has_source_files = true,
+                (
+                    Statement::Variables(
+                        declaration @ Declaration {
+                            space: Some(space @ (Space::Global | Space::Constant)),
+                            is_extern: false,
+                            ..
+                        },
+                    ),
+                    _,
+                ) => {
+                    let space = if space == Space::Global { VariableSpace::Global } else { VariableSpace::Constant };
+                    for variable in declaration.variables().map_while(Result::ok) {
+                        self.memory.charge::<Variable<'_>>(1, "variables")?;
+                        module.variables.push((space, variable));
+                    }
+                }
                 (Statement::Target(names), _) => {
                     for word in names.iter().map(|name| name.word()) {
                         module.target = module.target.or(Sm::parse(word).map(|_| word));
@@ -96,7 +119,7 @@ impl<'a> Reader<'a, '_> {
                 (Statement::Function(header), extent) => {
                     let mut function = self.header(&header)?;
                     if header.has_body {
-                        let end = self.body(&mut function, has_parameters_in_body)?;
+                        end = self.body(&mut function, has_parameters_in_body)?;
                         (function.span, function.body) = (span(extent.start..end), span(extent.end..end));
                         self.memory.charge::<(Function<'_>, Kernel)>(1, "functions")?;
                         module.functions.push(function);
@@ -107,6 +130,7 @@ impl<'a> Reader<'a, '_> {
                 }
                 _ => {}
             }
+            module.end = end;
         }
         let missing = Flaw { what: "it has no `.target` that names a GPU", ..Flaw::cut_off(self.text) };
         self.checked(module.target.map(drop).ok_or(missing))

@@ -24,7 +24,9 @@ pub enum Space {
     Register,
     Parameter,
     Shared,
-    /// Global, constant, local, texture or special.
+    Global,
+    Constant,
+    /// Local, texture or special.
     Other,
 }
 
@@ -34,7 +36,9 @@ impl Space {
             b"reg" => Some(Self::Register),
             b"param" => Some(Self::Parameter),
             b"shared" => Some(Self::Shared),
-            b"global" | b"const" | b"local" | b"tex" | b"sreg" => Some(Self::Other),
+            b"global" => Some(Self::Global),
+            b"const" => Some(Self::Constant),
+            b"local" | b"tex" | b"sreg" => Some(Self::Other),
             _ => None,
         }
     }
