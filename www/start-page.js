@@ -21,12 +21,12 @@ async function startUnpacking(id) {
   const [script, module] = await Promise.all([gunzip("unpacker-script"), gunzip("unpacker-wasm")]);
   const unpacker = new Worker(scriptUrl(script));
   unpacker.postMessage({ module, base64: element(id).textContent, size: Number(element(id).dataset.size) });
-  /** @type {Promise<ArrayBuffer>} */
-  const bytes = new Promise((resolve, reject) => {
+  /** @type {Promise<{ wasm: ArrayBuffer, readsBlobs: boolean }>} */
+  const result = new Promise((resolve, reject) => {
     unpacker.onmessage = (event) => resolve(event.data);
     unpacker.onerror = (event) => reject(new Error(event.message));
   });
-  return { bytes };
+  return { result };
 }
 
 // LZMA takes longest, so it is begun first. The page is drawn and the workers are started beside it.
@@ -36,15 +36,40 @@ const [workerScript, example] = await Promise.all([
   gunzip("example"),
   gunzip("page-wasm").then((wasm) => wasm_bindgen({ module_or_path: wasm })),
 ]);
-const workerModule = unpacking.bytes.then((wasm) => WebAssembly.compile(wasm));
+const compiled = unpacking.result.then(async ({ wasm, readsBlobs }) => ({ module: await WebAssembly.compile(wasm), readsBlobs }));
 
+/** Each worker holds a copy. */
+const MOST_COPIED_BYTES = 2 ** 30;
+
+/**
+ * In WebKit, the workers of a page that was opened from disk cannot read a blob, and this thread can.
+ * @param {Blob[]} blobs
+ */
+function copies(blobs) {
+  if (blobs.reduce((bytes, blob) => bytes + blob.size, 0) > MOST_COPIED_BYTES) {
+    throw new Error("From a saved page, this browser reads up to 1 GiB. Use a hosted page, or `fatlens open`.");
+  }
+  return Promise.all(blobs.map((blob) => blob.arrayBuffer()));
+}
+
+/** What is posted to it waits for its wasm, and keeps its order. */
 function startWorker() {
   const worker = new Worker(workerScript);
-  workerModule.then(
-    (module) => worker.postMessage(module),
-    (error) => worker.dispatchEvent(new ErrorEvent("error", { message: String(error) })),
-  );
-  return worker;
+  const post = worker.postMessage.bind(worker);
+  let sent = compiled.then(({ module, readsBlobs }) => {
+    post(module);
+    return readsBlobs;
+  });
+  /** @type {(envelope: [unknown, Blob[]], ports?: Transferable[]) => void} */
+  const postInTurn = ([message, blobs], ports = []) => {
+    sent = sent.then(async (readsBlobs) => {
+      const buffers = readsBlobs ? null : await copies(blobs);
+      post([message, buffers ?? blobs], [...ports, ...(buffers ?? [])]);
+      return readsBlobs;
+    });
+    sent.catch((error) => worker.dispatchEvent(new ErrorEvent("error", { message: error.message })));
+  };
+  return Object.assign(worker, { postMessage: postInTurn });
 }
 
 wasm_bindgen.mount(startWorker, new File([example], "libdemo.so"), blankPage);

@@ -1,10 +1,4 @@
-// A worker waits for its compiled wasm, whose `main` takes over this handler, and gets what came earlier.
+// A worker's first message is its compiled wasm, whose `main` takes over this handler.
 
-/** @type {MessageEvent[]} */
-const early = [];
-
-self.onmessage = (event) => {
-  if (!(event.data instanceof WebAssembly.Module)) return early.push(event);
-  wasm_bindgen.initSync({ module: event.data });
-  return early.splice(0).forEach((message) => self.onmessage?.(message));
-};
+/** @param {MessageEvent<WebAssembly.Module>} event */
+self.onmessage = (event) => wasm_bindgen.initSync({ module: event.data });

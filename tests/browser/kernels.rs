@@ -18,7 +18,7 @@ async fn drop_filter_sort_open_the_ptx_and_export() -> Result<()> {
 
     page.click("option[value=sm_80]").await?;
     page.type_into("#filter", "REVERSE_tile").await?;
-    page.expect_text("#count", "2 kernels").await?;
+    page.expect_text("#count", "2 rows").await?;
     page.click("[role=columnheader][data-field=shared_bytes] button").await?;
     page.expect(&column("shared_bytes"), |cells| cells == ["1,024", "512"]).await?;
     page.click("[role=columnheader][aria-sort=descending] button").await?;

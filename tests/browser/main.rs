@@ -1,4 +1,4 @@
-//! Drives the built page in headless Chromium, and for privacy in Firefox too. Build it first with `cargo xtask dist`.
+//! Drives the built page in headless Chromium, and for what can differ in Firefox and WebKit too. Build it first with `cargo xtask dist`.
 
 mod answers;
 mod bytes;
@@ -10,6 +10,7 @@ mod diff;
 mod harness;
 mod huge;
 mod kernels;
+mod legibility;
 mod mishaps;
 mod objects;
 mod open;
@@ -18,9 +19,11 @@ mod overview;
 #[path = "../library/pack.rs"]
 mod pack;
 mod packages;
+mod place;
 mod privacy;
 mod runtime;
 mod shell;
 mod size;
 #[path = "../command/harness/sparse.rs"]
 mod sparse;
+mod walk;

@@ -72,5 +72,5 @@ async fn spills_lead_to_the_kernel_and_its_occupancy() -> Result<()> {
     page.click(&column("demangled")).await?;
     page.expect_text(".occupancy", "64 of 64 warps").await?;
     page.type_into("#block", "32").await?;
-    page.expect_text(".occupancy", "the most blocks that an SM holds").await
+    page.expect_text(".occupancy", "the most blocks that the hardware holds").await
 }

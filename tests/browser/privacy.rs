@@ -1,20 +1,21 @@
-//! The page is one file, connects nowhere and keeps nothing, in each browser.
+//! The page is one file, connects nowhere and keeps nothing, in Chromium and Firefox.
 
 use std::fs;
 
 use anyhow::{Context, Result};
+use fantoccini::key::Key;
 use serde_json::json;
 
 use crate::harness::{Engine, Host, Page, column, eventually, sample};
 
-macro_rules! in_each_browser {
+macro_rules! in_browsers_that_download {
     ($($test:ident),*) => {
-        mod chromium { $(#[tokio::test] async fn $test() -> anyhow::Result<()> { super::$test(super::Engine::Chromium).await })* }
-        mod firefox { $(#[tokio::test] async fn $test() -> anyhow::Result<()> { super::$test(super::Engine::Firefox).await })* }
+        crate::in_each_browser!(chromium Chromium: $($test),*);
+        crate::in_each_browser!(firefox Firefox: $($test),*);
     };
 }
 
-in_each_browser!(
+in_browsers_that_download!(
     no_tab_sends_or_stores_anything,
     a_request_from_the_page_or_a_worker_is_stopped_and_would_be_noticed,
     the_saved_page_works_offline_and_holds_nothing_of_the_file
@@ -28,13 +29,13 @@ const STORED: &str = "return (async () => ({
     caches: await caches.keys(),
     serviceWorkers: (await navigator.serviceWorker.getRegistrations()).length,
     files: await Array.fromAsync((await navigator.storage.getDirectory()).keys()),
-    history: history.state,
+    history: typeof history.state,
 }))()";
 
 async fn use_every_tab(page: &Page) -> Result<()> {
     page.choose_file(&sample("nvidia/after.so")).await?;
     page.expect_text(".sentence", "3 kernels").await?;
-    page.expect_count("[role=tab]", 8).await?;
+    page.expect_count("[role=tab]", 9).await?;
     page.press("Kernels").await?;
     page.type_into("#filter", "mirror").await?;
     page.expect_count(&column("demangled"), 3).await?;
@@ -57,6 +58,9 @@ async fn use_every_tab(page: &Page) -> Result<()> {
     page.press("Diff").await?;
     page.type_into("#other-file", &sample("nvidia/before.so").to_string_lossy()).await?;
     page.expect_text(".diff-summary", "Lost sm_75.").await?;
+    page.press("Search").await?;
+    page.type_into(".search #filter", &format!("STG{}", Key::Enter)).await?;
+    page.expect_text(".search .table", "mirror").await?;
     page.press("Export report").await?;
     page.download("after.so.report.json").await.map(drop)
 }
@@ -69,7 +73,7 @@ async fn no_tab_sends_or_stores_anything(engine: Engine) -> Result<()> {
     page.expect_text("#theme", "light").await?;
     let only_the_theme = json!({
         "local": {"fatlens-theme": "light"}, "session": {}, "cookies": "", "databases": [], "caches": [],
-        "serviceWorkers": 0, "files": [], "history": null,
+        "serviceWorkers": 0, "files": [], "history": "number",
     });
     assert_eq!(page.client.execute(STORED, Vec::new()).await?, only_the_theme);
     assert_eq!(host.requests(), ["/tools/fatlens/"]);

@@ -41,7 +41,7 @@ async fn back_and_forward_restore_the_tab_and_its_filters() -> Result<()> {
     let page = Page::with_sample("nvidia/libdemo.so").await?;
     page.type_into("#tab-overview", &Key::Right).await?;
     page.click("option[value=ptx]").await?;
-    page.expect_text("#count", "10 kernels").await?;
+    page.expect_text("#count", "10 rows").await?;
     page.client.back().await?;
     page.expect_text(&column("kind"), "cubin").await?;
     page.expect_text("option:checked", "All kinds").await?;
@@ -49,7 +49,7 @@ async fn back_and_forward_restore_the_tab_and_its_filters() -> Result<()> {
     page.expect_count(".sentence", 1).await?;
     page.client.forward().await?;
     page.client.forward().await?;
-    page.expect_text("#count", "10 kernels").await
+    page.expect_text("#count", "10 rows").await
 }
 
 #[tokio::test]

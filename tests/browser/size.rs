@@ -13,7 +13,8 @@ async fn the_rows_add_up_and_a_tile_zooms_in() -> Result<()> {
     page.expect_text(".size .sentence", "The real cost is an uncompressed 52.9 kB fatbin").await?;
     page.expect_text("#sizes tfoot", "52,936").await?;
     page.click(".tile[title^=sm_75]").await?;
-    page.expect("#sizes tbody th", |names| names.len() == 2 && names.contains(&"ptx 0.0".into())).await?;
+    page.expect("#sizes tbody th", |names| names.len() == 2 && names.iter().any(|name| name.ends_with("(ptx 0.0)")))
+        .await?;
     page.client.back().await?;
     page.press("template").await?;
     page.expect_text("#sizes tbody th", "demo::reverse_tile").await?;

@@ -9,9 +9,10 @@ use web_sys::File;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use crate::engine::{Chosen, FileAt, OpenFile, Program, Workers};
+use crate::engine::{AddedHeaders, Chosen, FileAt, Headers, OpenFile, Program, Workers, add_headers, are_headers};
+use crate::navigator::{Navigator, use_address_bar};
 use crate::shell::{BlankPage, DropTarget, Failure, Header, PageState, Shortcuts, Welcome, Workspace};
-use crate::view_state::{Navigator, use_address_bar};
+use crate::view_state::Tab;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -28,10 +29,18 @@ pub fn App(props: &Props) -> Html {
     // Keys the workspace, so that nothing of one file is left on screen for the next.
     let files_opened = use_state(|| 0u32);
 
+    let headers = use_reducer(AddedHeaders::default);
+
     let open = {
+        let (headers, is_open) =
+            (headers.clone(), workers.is_some() && !matches!(status.stage, Stage::Failed(_) | Stage::Crashed(_)));
         let (program, navigator, files_opened) = (props.program.clone(), navigator.clone(), files_opened.clone());
         let (workers, status) = (workers.setter(), status.setter());
         Callback::from(move |files: Vec<FileAt>| {
+            if is_open && are_headers(&files) {
+                add_headers(&headers, files);
+                return navigator.switch_to(Tab::Runtime);
+            }
             let (started, mut statuses) = Workers::start(&program, Chosen::new(files), Options::default());
             let started = Rc::new(started);
             let (alive, status) = (Rc::downgrade(&started), status.clone());
@@ -69,7 +78,9 @@ pub fn App(props: &Props) -> Html {
     html! {
         <ContextProvider<Navigator> context={navigator}>
             <ContextProvider<BlankPage> context={props.blank_page.clone()}>
-                <DropTarget on_files={open}>{ content }</DropTarget>
+                <ContextProvider<Headers> context={headers}>
+                    <DropTarget on_files={open}>{ content }</DropTarget>
+                </ContextProvider<Headers>>
             </ContextProvider<BlankPage>>
             <Shortcuts />
         </ContextProvider<Navigator>>

@@ -21,6 +21,15 @@ pub fn focus(selector: &str) -> bool {
     find::<HtmlElement>(selector).is_some_and(|element| element.focus().is_ok())
 }
 
+pub fn has_selected_text() -> bool {
+    window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed())
+}
+
+/// Returns whether there was such an element.
+pub fn click(selector: &str) -> bool {
+    find::<HtmlElement>(selector).inspect(|element| element.click()).is_some()
+}
+
 /// Calls `act` once the next frame has been drawn.
 pub fn after_paint(act: impl FnOnce() + 'static) {
     let later = Closure::once_into_js(move || {

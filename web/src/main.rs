@@ -1,10 +1,11 @@
 //! The fatlens page. It paints what the workers answer, and decides nothing.
 //!
-//! `engine` asks, `view_state` says what is wanted, and `shell` and `tabs` draw it with `widgets`.
+//! `engine` asks, `view_state` says what is wanted, `navigator` changes that, and `shell` and `tabs` draw it with `widgets`.
 
 mod app;
 mod browser;
 mod engine;
+mod navigator;
 mod shell;
 mod tabs;
 mod view_state;

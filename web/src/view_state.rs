@@ -1,15 +1,9 @@
 //! What is on screen, as one value mirrored in the URL fragment, so that links, Back and Forward work.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
 use fatlens_core::frontend::{Change, Grouping, Id, KernelId, ObjectId, ObjectKind, SizeMeasure};
-use gloo_events::EventListener;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
-use wasm_bindgen::JsValue;
-use yew::prelude::*;
 
 use crate::browser;
 
@@ -33,6 +27,11 @@ pub enum Tab {
 impl Tab {
     pub fn label(self) -> &'static str {
         self.into()
+    }
+
+    /// Whether it shows only the chosen member.
+    pub fn is_narrowed(self) -> bool {
+        !matches!(self, Self::Code | Self::Compatibility | Self::Diff)
     }
 }
 
@@ -76,6 +75,13 @@ pub struct ViewState {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub zoom: String,
     pub measure: Option<SizeMeasure>,
+    /// Whether identical images and kernels are listed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub duplicates: bool,
+    /// The launch that occupancy is worked out for.
+    pub block: Option<u32>,
+    pub dynamic_shared: Option<u32>,
+    pub place: Option<Place>,
 }
 
 impl ViewState {
@@ -83,8 +89,8 @@ impl ViewState {
         Self { tab, ..Self::default() }
     }
 
-    pub fn selecting(tab: Tab, id: &Id) -> Self {
-        Self { selected: Some(id.clone()), ..Self::of(tab) }
+    pub fn selecting(&self, tab: Tab, id: &Id) -> Self {
+        Self { selected: Some(id.clone()), ..self.beside(tab) }
     }
 
     /// Another tab, narrowed to the same member.
@@ -100,72 +106,23 @@ impl ViewState {
         serde_urlencoded::from_str(href.trim_start_matches('#')).unwrap_or_default()
     }
 
-    fn in_address_bar() -> Self {
+    pub fn in_address_bar() -> Self {
         Self::parse(&browser::window().location().hash().unwrap_or_default())
     }
 }
 
-#[derive(Clone, PartialEq)]
-pub struct Navigator {
-    view: UseStateHandle<ViewState>,
-    /// Each tab as it was left.
-    remembered: Rc<RefCell<BTreeMap<Tab, ViewState>>>,
-}
+/// A tab's own part of the view, which is too intricate to spell out in an address.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Place(String);
 
-impl Navigator {
-    pub fn view(&self) -> &ViewState {
-        &self.view
+impl Place {
+    pub fn of(value: &impl Serialize) -> Self {
+        Self(hex::encode(postcard::to_allocvec(value).unwrap_or_default()))
     }
 
-    /// A step that Back undoes.
-    pub fn go(&self, view: ViewState) {
-        if let Some(history) = browser::window().history().ok().filter(|_| view != *self.view) {
-            let _ = history.push_state_with_url(&JsValue::NULL, "", Some(&view.href()));
-        }
-        self.view.set(view);
+    pub fn open<T: DeserializeOwned>(&self) -> Option<T> {
+        postcard::from_bytes(&hex::decode(&self.0).ok()?).ok()
     }
-
-    /// A change too small for a step of its own, such as a letter typed.
-    pub fn amend(&self, view: ViewState) {
-        // Browsers refuse these when they come too fast; the view changes all the same.
-        if let Ok(history) = browser::window().history() {
-            let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&view.href()));
-        }
-        self.view.set(view);
-    }
-
-    pub fn switch_to(&self, tab: Tab) {
-        let remembered = self.remembered.borrow().get(&tab).cloned();
-        // The member goes along between the tabs that it narrows.
-        let fits = |left: &ViewState| left.member == self.view.member || [tab, self.view.tab].contains(&Tab::Code);
-        self.go(remembered.filter(fits).unwrap_or_else(|| self.view.beside(tab)));
-    }
-
-    /// Filters and ids mean nothing for another file.
-    pub fn start_over(&self) {
-        self.remembered.take();
-        self.amend(ViewState::default());
-    }
-}
-
-/// For the root, which provides the result as a context.
-#[hook]
-pub fn use_address_bar() -> Navigator {
-    let view = use_state_eq(ViewState::in_address_bar);
-    let remembered = use_mut_ref(BTreeMap::new);
-    remembered.borrow_mut().insert(view.tab, (*view).clone());
-    let setter = view.setter();
-    use_effect_with((), |()| {
-        let listener =
-            EventListener::new(&browser::window(), "popstate", move |_| setter.set(ViewState::in_address_bar()));
-        || drop(listener)
-    });
-    Navigator { view, remembered }
-}
-
-#[hook]
-pub fn use_navigator() -> Navigator {
-    use_context().expect("the root provides it")
 }
 
 #[cfg(test)]
@@ -180,7 +137,8 @@ mod tests {
             kind: Some(ObjectKind::LtoIr),
             relocatable: true,
             offset: Some(1 << 40),
-            ..ViewState::selecting(Tab::Kernels, &"3.12.0".parse().unwrap())
+            place: Some(Place::of(&[1, 2])),
+            ..ViewState::default().selecting(Tab::Kernels, &"3.12.0".parse().unwrap())
         };
         assert_eq!(ViewState::parse(&view.href()), view);
         assert_eq!(ViewState::of(Tab::Code).href(), "#tab=code");

@@ -8,6 +8,7 @@ use crate::setup::{self, WASM_TARGET};
 
 pub fn all(shell: &Shell) -> Result<()> {
     let (chromium, firefox) = (setup::browser(shell)?, setup::firefox(shell)?);
+    setup::webkit(shell)?;
     lint(shell)?;
     // Alone, so that no other member turns on a dependency's `std` feature.
     let wasm = setup::wasm_compiler(shell)?;

@@ -90,18 +90,36 @@ pub fn browser(shell: &Shell) -> Result<PathBuf> {
         let chosen = env::var_os("FATLENS_CHROMIUM").map(PathBuf::from);
         chosen.or_else(|| BROWSER_NAMES.iter().find_map(|name| which::which(name).ok()))
     };
-    let is_root = || cmd!(shell, "id -u").quiet().read().is_ok_and(|id| id == "0");
-    if find().is_none() && is_on_path(shell, "apt-get") && is_root() {
-        cmd!(shell, "apt-get update -qq").run()?;
-        cmd!(shell, "apt-get install -qq -y --no-install-recommends chromium chromium-driver")
-            .env("DEBIAN_FRONTEND", "noninteractive")
-            .run()?;
+    if find().is_none() {
+        install_if_root(shell, &["chromium", "chromium-driver"])?;
     }
     find().context(
         "the browser tests need Chromium and chromedriver on PATH \
          (Debian: `sudo apt-get install chromium chromium-driver`); \
          FATLENS_CHROMIUM names a browser installed elsewhere",
     )
+}
+
+/// WebKit is tested on Linux only.
+pub fn webkit(shell: &Shell) -> Result<()> {
+    let is_there =
+        || !cfg!(target_os = "linux") || ["WebKitWebDriver", "Xvfb"].iter().all(|name| which::which(name).is_ok());
+    if !is_there() {
+        install_if_root(shell, &["webkit2gtk-driver", "xvfb"])?;
+    }
+    is_there().then_some(()).context(
+        "the browser tests need WebKitWebDriver and Xvfb (Debian: `sudo apt-get install webkit2gtk-driver xvfb`)",
+    )
+}
+
+pub fn install_if_root(shell: &Shell, packages: &[&str]) -> Result<()> {
+    if is_on_path(shell, "apt-get") && cmd!(shell, "id -u").quiet().read().is_ok_and(|id| id == "0") {
+        cmd!(shell, "apt-get update -qq").run()?;
+        cmd!(shell, "apt-get install -qq -y --no-install-recommends {packages...}")
+            .env("DEBIAN_FRONTEND", "noninteractive")
+            .run()?;
+    }
+    Ok(())
 }
 
 pub struct Firefox {

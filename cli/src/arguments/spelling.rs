@@ -1,5 +1,7 @@
 //! The core speaks of fields and needs. This puts them as the command's options.
 
+use std::path::PathBuf;
+
 use fatlens_core::frontend::{Disassembly, Error, Need};
 
 /// `error` with the option that it is about, and the one that would get past it.
@@ -37,6 +39,7 @@ pub fn spelled(mut error: Error) -> Error {
 }
 
 /// The two commands that disassemble a kernel.
-pub fn extraction(Disassembly { file, object, command }: Disassembly) -> [String; 2] {
-    [format!("fatlens extract {file} --object {object} --out {}", Disassembly::FOLDER), command]
+pub fn extraction(way: Disassembly, opened: &[PathBuf]) -> [String; 2] {
+    let files = way.files(&Vec::from_iter(opened.iter().map(|path| path.display().to_string())));
+    [format!("fatlens extract {files} --object {} --out {}", way.object, Disassembly::FOLDER), way.command]
 }

@@ -147,5 +147,8 @@ fn explain_absence(reading: &Reading, filters: Filters) -> Done {
     paint::note(
         "What matches is machine code that fatlens cannot show. Other targets may have PTX. To disassemble it:",
     )?;
-    Ok(ways.into_iter().flat_map(extraction).try_for_each(|command| paint::note(&format!("  {command}")))?)
+    Ok(ways
+        .into_iter()
+        .flat_map(|way| extraction(way, &reading.paths))
+        .try_for_each(|command| paint::note(&format!("  {command}")))?)
 }

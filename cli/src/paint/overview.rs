@@ -44,12 +44,13 @@ pub fn overview(overview: &Overview) -> io::Result<()> {
 }
 
 fn targets(screen: &mut Screen, targets: &[TargetBar]) -> io::Result<()> {
-    const BAR_COLUMN: usize = 5;
+    const BAR_COLUMN: usize = 6;
     let fitted = |bar_length| {
         let mut grid = Grid::new([
             Column::new("Target", Measure::Word, Need::High),
             Column::new("Images", Measure::Word, Need::Usual),
-            Column::new("Kernels", Measure::Number, Need::High),
+            Column::new("Compiled", Measure::Number, Need::High),
+            Column::new("Uncompiled", Measure::Number, Need::Usual),
             Column::new("Stored", Measure::Number, Need::Low),
             Column::new("Decoded", Measure::Number, Need::High),
             Column::new("", Measure::Word, Need::Usual),
@@ -71,11 +72,13 @@ fn targets(screen: &mut Screen, targets: &[TargetBar]) -> io::Result<()> {
     })
 }
 
-fn target_cells(TargetBar { row, share, .. }: &TargetBar, bar_length: usize) -> [Cell<'_>; 6] {
+fn target_cells(target @ TargetBar { row, share, .. }: &TargetBar, bar_length: usize) -> [Cell<'_>; 7] {
+    let [compiled, uncompiled] = target.kernels().map(Cell::number);
     [
         Cell::text(Some(&row.target)),
         Cell::text(Some(row.kinds())),
-        Cell::number((row.kernel_coverage != Completeness::NotRequested).then_some(row.kernel_count)),
+        compiled,
+        uncompiled,
         Cell::size(row.encoded_bytes),
         Cell::size(row.decoded_bytes),
         Cell::text(Some(bar(*share, bar_length))),
@@ -111,7 +114,7 @@ fn member_cells(member: &MemberSummary) -> [Cell<'_>; 6] {
         Cell::text(Some(&member.path)),
         Cell::size(member.bytes),
         Cell::Number(member.images),
-        Cell::number((member.coverage.payloads != Completeness::NotRequested).then_some(member.kernels)),
+        Cell::number((member.coverage.payloads != Completeness::NotRequested).then_some(member.kernel_names)),
         Cell::text(Some(&member.targets)),
         Cell::word(if member.coverage.is_partial() { "partly read" } else { "" }),
     ]

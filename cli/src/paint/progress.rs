@@ -16,7 +16,7 @@ pub fn line() -> Box<dyn Fn(Progress) + Sync> {
     Box::new(move |progress| {
         if !bar.is_hidden() && bar.elapsed() > QUIET_START {
             bar.update(|state| state.set_pos(progress.percent().into()));
-            bar.set_message(format!("{}, {} so far", progress.phase.label(), counted(progress.kernels, "kernel")));
+            bar.set_message(format!("{}, {} so far", progress.phase.label(), counted(progress.kernels, "kernel row")));
         }
     })
 }

@@ -2,6 +2,7 @@
 
 pub mod budget;
 pub mod digest;
+pub mod elision;
 #[warn(missing_docs)]
 pub mod error;
 pub mod fault;

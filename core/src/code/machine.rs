@@ -109,6 +109,7 @@ impl Listing {
             functions,
             sections: Vec::new(),
             notes: Vec::new(),
+            searchable: OnceCell::new(),
             debug: DebugInfo::default(),
             files: files.into_iter().collect(),
         }

@@ -18,6 +18,7 @@ mod image;
 mod instructions;
 mod lines;
 mod liveness;
+mod loops;
 mod machine;
 mod matcher;
 mod operations;
@@ -48,6 +49,7 @@ pub use ids::{BlockId, FunctionId};
 pub use image::{Decoders, Language, MachineImage, OpenImage};
 pub use instructions::InstructionFacts;
 pub use liveness::Live;
+pub use loops::Loop;
 pub use machine::MachineFunction;
 pub use matcher::Matcher;
 pub use operations::{KindTotal, MixRow, OpcodeCount, Operation, OperationFilter, Operations};
@@ -82,6 +84,7 @@ pub struct Listing {
     files: HashMap<u32, String>,
     debug: DebugInfo,
     notes: Vec<String>,
+    searchable: OnceCell<Vec<u8>>,
 }
 
 enum Form {

@@ -1,11 +1,10 @@
 //! A line as typed segments, ready to paint.
 
-use core::ops::Range;
-
 use fatlens_isa::{Part, RegisterFile, RegisterUse, Remark, Value};
 
 use super::body::{Body, Named};
 use super::pieces::{Columns, Piece, Sense};
+use super::search::touched;
 use super::{Form, FunctionId, Highlight, Listing, RegisterRef, View, Work};
 use crate::base::prelude::*;
 use crate::vendors::text::tokens::TokenKind;
@@ -88,11 +87,10 @@ impl Listing {
     pub fn segments(&self, view: &View, line: usize, most_bytes: usize) -> Vec<Segment> {
         let (pieces, is_cut) = self.pieces(line, most_bytes);
         let spacing = view.is_aligned.then(|| self.spacing(line, &pieces)).flatten().unwrap_or(Spacing::AsWritten);
-        let (matches, mut end) = (matches(&view.search, &pieces), 0);
+        let matches = touched(&view.search, pieces.iter().map(|piece| &*piece.text));
         let (mut segments, mut has_started, mut has_opcode) = (Vec::with_capacity(pieces.len() + 2), false, false);
         for (index, piece) in pieces.iter().enumerate() {
-            let (start, is_space) = (end, piece.kind == TokenKind::Space);
-            end += piece.text.len();
+            let is_space = piece.kind == TokenKind::Space;
             let pad_to = |segments: &mut Vec<Segment>, column: usize| {
                 let used: usize = segments.iter().map(|segment| segment.text.len()).sum();
                 segments.push(Segment::spaces(column.saturating_sub(used).max(1)));
@@ -117,13 +115,16 @@ impl Listing {
             }
             (has_started, has_opcode) = (true, has_opcode || piece.is_opcode());
             let mut segment = self.paint(view, line, piece);
-            if matches.iter().any(|found| found.start < end && start < found.end) {
+            if matches.contains(&index) {
                 segment.mark = Some(Mark::Match);
             }
             segments.push(segment);
         }
         let has_comment = pieces.last().is_some_and(|last| matches!(last.sense, Sense::Remark(..)));
         self.name_targets(view, line, if has_comment { "; " } else { "  // " }, &mut segments);
+        for index in touched(&view.search, segments.iter().map(|segment| &*segment.text)) {
+            segments[index].mark = Some(Mark::Match);
+        }
         segments.extend(is_cut.then(|| Segment::new(SyntaxKind::Comment, " … (the line goes on)")));
         segments
     }
@@ -264,13 +265,4 @@ fn paint_register(segment: &mut Segment, view: &View, function: FunctionId, used
     if matches!(view.highlight, Some(Highlight::Register(lit)) if is_lit(lit)) {
         segment.mark = Some(if used.writes() { Mark::Write } else { Mark::Read });
     }
-}
-
-/// Where `search` is in the text of `pieces`.
-fn matches(search: &str, pieces: &[Piece<'_>]) -> Vec<Range<usize>> {
-    if search.is_empty() {
-        return Vec::new();
-    }
-    let line = pieces.iter().map(|piece| &*piece.text).collect::<String>().to_ascii_lowercase();
-    memchr::memmem::find_iter(line.as_bytes(), &search.to_ascii_lowercase()).map(|at| at..at + search.len()).collect()
 }

@@ -10,7 +10,7 @@ use crate::report::short_names::without_signature;
 use crate::vendors::text::tokens::TokenKind;
 
 /// Mangled names longer than this are shown short.
-const LONG_NAME: usize = 24;
+pub const LONG_NAME: usize = 24;
 
 pub struct Piece<'a> {
     pub text: Cow<'a, str>,

@@ -56,6 +56,11 @@ impl Content {
 const NOT_READ: &[(&[u8], Content)] = &[
     (&object::archive::THIN_MAGIC, Content::THIN_ARCHIVE),
     (b"\x5d\0\0\x80\0", Content::Unreadable("compressed with LZMA, which fatlens does not read; unpack it first")),
+    (
+        b"\x02\x21\x4c\x18",
+        Content::Unreadable("compressed with legacy LZ4, which fatlens does not read; unpack it first"),
+    ),
+    (b"PK\x07\x08PK", Content::Unreadable("the first part of a split zip archive; join the parts first")),
     (b"LZIP\x01", Content::Unreadable("compressed with lzip, which fatlens does not read; unpack it first")),
     (b"7z\xbc\xaf\x27\x1c", Content::Unreadable("a 7z archive, which fatlens does not read; unpack it first")),
     (b"Rar!\x1a\x07", Content::Unreadable("a RAR archive, which fatlens does not read; unpack it first")),

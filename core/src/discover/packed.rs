@@ -36,7 +36,12 @@ pub const APPENDED: [(&[u8], Recognise); 11] = [
     (stream::LZ4_MAGIC, stream_at),
     (zip::LOCAL, |space, at| zip::starts_member(space, at).then_some(Packed::ZipMember)),
     (zip::END, |space, at| {
-        zip::extent(space.until(at + zip::END_SIZE + u64::from(head(space, at)?.u16_at(20)))).map(Packed::Zip)
+        let record = head(space, at)?;
+        let end = at + zip::END_SIZE + u64::from(record.u16_at(20));
+        let is_split = end == space.size() && record.u16_at(4) > 0;
+        zip::extent(space.until(end))
+            .map(Packed::Zip)
+            .or(is_split.then_some(Packed::Unreadable("the end of a split zip archive")))
     }),
     (b"7z\xbc\xaf\x27\x1c", |space, at| {
         unreadable("a 7z archive", space, at, |head| crc32fast::hash(&head.array_at::<20>(12)) == head.u32_at(8))
@@ -104,7 +109,11 @@ impl Walker<'_, '_> {
     /// Only decoding a stream tells where it ends. That is done if it starts like something that may hold GPU code.
     fn stream_extent(&self, codec: Codec, rest: Span) -> Option<Span> {
         let stream = Stream::new(self.scope.space.clip(rest), codec, None, Vec::new(), self.job.decode_budget)?;
-        let head = stream.space().read_up_to(Span::new(0, HEAD)).ok()?;
+        let head = stream.space().read_up_to(Span::new(0, HEAD)).unwrap_or_default();
+        // A block of bzip2 or LZ4 that is cut short gives nothing to judge it by.
+        if head.is_empty() && stream.fault().is_some() && stream.whole_end() == Some(rest.size) {
+            return Some(rest);
+        }
         if formats::recognise(&head, Stream::UNKNOWN_SIZE).is_none() && ptx::recognise(&head) != Some(true) {
             return None;
         }

@@ -34,7 +34,7 @@ pub use crate::vendors::amd::descriptor::{DecodedDescriptor, DescriptorField};
 // Code.
 pub use crate::code::{
     ArrowPiece, BlockId, Direction, Drawing, Edge, EdgeKind, Fold, FunctionId, Gauge, GraphBlock, Highlight,
-    InstructionFacts, Joint, KindTotal, Language, Link, Listing, Live, LiveValue, MachineFunction, Mark, MixRow,
+    InstructionFacts, Joint, KindTotal, Language, Link, Listing, Live, LiveValue, Loop, MachineFunction, Mark, MixRow,
     Numbering, OpcodeCount, Operation, OperationFilter, OperationKind, Operations, Origin, OutlineEntry, Point,
     Pressure, Register, RegisterRef, Related, Row, SearchHit, Segment, SourceLine, SourcePosition, StateSpace,
     SyntaxKind, TraceStep, View, Work,
@@ -56,6 +56,7 @@ pub use crate::analysis::size::{
 };
 
 // Views.
+pub use crate::base::elision::{NamePiece, name_pieces};
 pub use crate::base::words;
 pub use crate::view::api::{ApiTableKind, api_sheet, main_api_table};
 pub use crate::view::diagnosis::{Diagnosis, GpuSummary, PackageRow};

@@ -18,7 +18,7 @@ use crate::report::{Coverage, Entry, Name, Report, passes};
 use crate::source::Inputs;
 use crate::view::{Disassembly, Query};
 
-/// SASS stands in where nothing else matches. The filter on kinds asks for it, or rules it out.
+/// SASS stands in where no PTX matches. The filter on kinds asks for it, or rules it out.
 pub struct Code(pub Filters);
 
 /// How the vendors' tools would show the compiled kernels that pass the filters.
@@ -146,12 +146,12 @@ impl Functions<'_> {
         if let kinds @ [_, ..] = &self.query.selection.kinds[..] {
             return self.each_of(kinds, visit);
         }
-        let mut has_any = false;
+        let mut has_ptx = false;
         let mut notes = self.each_of(&[ObjectKind::Ptx, ObjectKind::Amdgpu], &mut |code| {
-            has_any = true;
+            has_ptx |= code.module.object.kind == ObjectKind::Ptx;
             visit(code);
         })?;
-        if !has_any {
+        if !has_ptx {
             notes.extend(self.each_of(&[ObjectKind::Cubin], visit)?);
         }
         Ok(notes)

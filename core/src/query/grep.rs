@@ -91,7 +91,8 @@ impl Grep {
         report.require_binary()?;
         let linked_only = self.filters.ids.is_empty() && self.filters.objects.is_empty();
         let query = Query { linked_only, ..self.filters.clone().query() };
-        let chosen = Chosen::new(report, query, true, |entry| entry.object.kind.is_gpu_image());
+        let chosen =
+            Chosen::new(report, query, true, |entry| entry.object.kind.is_gpu_image() && !entry.is_set_aside());
         let searched = || chosen.images.iter().filter_map(|&entry| Some((entry, entry.matches.as_deref()?)));
         let hits = searched().flat_map(|(entry, matches)| matches.functions.iter().map(move |found| (entry, found)));
         let hits: Vec<Hit<'_>> = hits.filter(|(entry, found)| chosen.has(entry, &found.name)).collect();

@@ -5,7 +5,7 @@ use once_cell::race::OnceBox;
 
 use crate::base::ordering::{compare_text, shared_start};
 use crate::base::prelude::*;
-use crate::report::{Name, Report};
+use crate::report::{Entry, Name, Report};
 
 /// Names up to this long fit a table's column, and keep all their template arguments.
 const COMFORTABLE: usize = 56;
@@ -58,6 +58,35 @@ pub fn without_signature(demangled: &str) -> &str {
         depth <= 0
     });
     opening.filter(|&at| at > 0 && name.ends_with(')')).map_or(name, |at| &name[..at])
+}
+
+/// `ns::A::f` from `void ns::A<int>::f<2>(int*)`.
+pub fn template(demangled: &str) -> String {
+    let (mut angles, mut parentheses) = (0usize, 0usize);
+    let is_outside = |letter: &char| {
+        let was_outside = angles == 0;
+        // A comparison in an argument is in parentheses.
+        match letter {
+            '(' => parentheses += 1,
+            ')' => parentheses = parentheses.saturating_sub(1),
+            '<' if parentheses == 0 => angles += 1,
+            '>' if parentheses == 0 => angles = angles.saturating_sub(1),
+            _ => {}
+        }
+        was_outside && angles == 0
+    };
+    without_signature(demangled).chars().filter(is_outside).collect::<String>().replace("(anonymous namespace)::", "")
+}
+
+impl Entry {
+    /// What an image is known by: the file that it was compiled from, or else its largest kernel.
+    pub fn title(&self) -> Option<String> {
+        let source = self.object.producer.source_name.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
+        let more = if self.kernels.len() > 1 { ", …" } else { "" };
+        let largest = self.kernels.iter().max_by_key(|kernel| kernel.place.span.size);
+        let kernel = || Some([template(largest?.name.demangled()).rsplit("::").next()?, more].concat());
+        source.filter(|name| !name.is_empty()).map(String::from).or_else(kernel)
+    }
 }
 
 struct Instance<'a> {
@@ -151,6 +180,12 @@ mod tests {
     fn instances_of_a_template_share_a_stem() {
         let stems = ["_ZN2ns1fIiEEvPT_", "_ZN2ns1fIdEEvPT_", "_Z1fPi", "saxpy", "_Z99f"].map(mangled_stem);
         assert_eq!(stems, [&b"_ZN2ns1f"[..], b"_ZN2ns1f", b"_Z1f", b"saxpy", b"_Z"]);
+    }
+
+    #[test]
+    fn a_template_has_no_arguments() {
+        let names = ["void ns::A<int>::f<B<2>, (3>2)>(int*)", "saxpy", "(anonymous namespace)::g(float)"];
+        assert_eq!(names.map(template), ["ns::A::f", "saxpy", "g"]);
     }
 
     #[test]

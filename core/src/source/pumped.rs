@@ -20,6 +20,7 @@ pub struct Pumped<'a> {
     decoder: Box<dyn compcol::Decoder>,
     position: u64,
     has_ended: bool,
+    is_cut_short: bool,
     input: Vec<u8>,
 }
 
@@ -32,10 +33,11 @@ impl<'a> Pumped<'a> {
             Codec::Bzip2Stream => Box::new(bzip2::Decoder::new()),
             _ => Box::new(lz4::frame::Decoder::new()),
         };
-        Self { stored, codec, decoder, position: 0, has_ended: false, input: Vec::new() }
+        Self { stored, codec, decoder, position: 0, has_ended: false, is_cut_short: false, input: Vec::new() }
     }
 
-    fn fault(&self, error: Error) -> Fault {
+    fn fault(&mut self, error: Error) -> Fault {
+        self.is_cut_short = matches!(error, Error::UnexpectedEnd);
         let (name, at) = (self.codec.compression(), self.position);
         match error {
             Error::UnexpectedEnd => malformed!(at = at, "the {name} stream is cut short {at}"),
@@ -82,6 +84,6 @@ impl Decoder for Pumped<'_> {
     }
 
     fn whole_end(&self) -> Option<u64> {
-        self.has_ended.then_some(self.position)
+        self.has_ended.then_some(self.position).or(self.is_cut_short.then(|| self.stored.size()))
     }
 }

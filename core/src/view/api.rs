@@ -101,8 +101,8 @@ fn group_table(usage: &ApiUsage) -> Sheet<'_> {
         "declared_in" Name Cell::text(declared_in),
         "apis" Number count(counts.apis),
         "deprecated" Number count(counts.deprecated),
-        "used" Number count(counts.used),
-        "used_share" Number Cell::Text(share(counts.used, counts).into()),
+        "used" Number usage.used(counts).map_or(Cell::Unknown, count),
+        "used_share" Number Cell::text(usage.used(counts).map(|used| share(used, counts))),
         "tested" Number counts.tested.map_or(Cell::Unknown, count),
         "tested_share" Number Cell::text(counts.tested.map(|tested| share(tested, counts))),
     })

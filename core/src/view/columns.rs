@@ -141,7 +141,7 @@ fn used(found: KernelRef<'_>, figure: fn(&Uses) -> Option<u32>) -> Cell<'_> {
 const TARGETS: &[Column] = &[
     column!("target", "Target", Word, Always, "The GPU that the code is built for", Target(|t| Cell::text(Some(&t.target)))),
     column!("object_count", "Images", Number, Always, "Images for this target", Target(|t| Cell::Number(t.object_count))),
-    column!("kernel_count", "Kernels", Number, Always, "Kernel rows, counted once for each image", Target(|t| Cell::Number(t.kernel_count))),
+    column!("kernel_count", "Kernel rows", Number, Always, "Kernels in machine code and in PTX, counted once for each image", Target(|t| Cell::Number(t.kernel_count))),
     column!("encoded_bytes", "Stored", Number, Always, "Bytes in the file; unknown where images share a compressed stream", Target(|t| Cell::size(t.encoded_bytes))),
     column!("decoded_bytes", "Decoded", Number, Always, "Bytes once decompressed", Target(|t| Cell::size(t.decoded_bytes))),
     column!("kernel_coverage", "Coverage", Word, Always, "Whether all its kernels were read", Target(|t| Cell::word(t.kernel_coverage))),

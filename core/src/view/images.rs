@@ -18,10 +18,11 @@ pub struct CodeLink {
     pub kernel: KernelId,
 }
 
-/// How the vendor's tool disassembles a compiled kernel that cannot be shown. Its texts are quoted for a shell.
+/// How the vendor's tool disassembles a compiled kernel that cannot be shown. Its command is quoted for a shell.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Disassembly {
-    pub file: String,
+    /// For a saved report, the binary that it is of.
+    pub binary: Option<String>,
     /// The image, which has first to be extracted into [`FOLDER`](Self::FOLDER).
     pub object: ObjectId,
     pub command: String,
@@ -61,9 +62,8 @@ impl Disassembly {
     pub const FOLDER: &str = "images";
 
     pub fn of(report: &Report, KernelRef { entry, kernel, .. }: KernelRef<'_>) -> Option<Self> {
-        let quoted = |text: &str| shlex::try_quote(&inert(text)).map(Cow::into_owned).ok();
-        let name = quoted(kernel.name.stored())?;
-        let image = quoted(&format!("{}/{}", Self::FOLDER, file_name(entry, &[])))?;
+        let name = quoted(kernel.name.stored());
+        let image = quoted(&format!("{}/{}", Self::FOLDER, file_name(entry, &[])));
         let command = match entry.object.kind {
             _ if Language::of(report, entry).is_some() => return None,
             ObjectKind::Cubin => format!("cuobjdump -sass --function={name} {image}"),
@@ -72,8 +72,20 @@ impl Disassembly {
             }
             _ => return None,
         };
-        Some(Self { file: quoted(&format!("./{}", report.artifact.name))?, object: entry.object.id.clone(), command })
+        let binary = report.is_saved().then(|| report.artifact.name.clone());
+        Some(Self { binary, object: entry.object.id.clone(), command })
     }
+
+    /// What to extract from, as a shell's words, if the user has `opened` these paths.
+    pub fn files(&self, opened: &[String]) -> String {
+        let word = |path: &String| quoted(&if path.starts_with('-') { format!("./{path}") } else { path.clone() });
+        Vec::from_iter(self.binary.as_ref().map_or(opened, core::slice::from_ref).iter().map(word)).join(" ")
+    }
+}
+
+/// Only a NUL cannot be quoted, and inert text has none.
+fn quoted(text: &str) -> String {
+    shlex::try_quote(&inert(text)).unwrap_or_default().into_owned()
 }
 
 /// `ID.TARGET.EXTENSION`, for its `decoded` bytes. It is one step of a path, whatever text the file holds.

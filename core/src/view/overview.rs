@@ -54,6 +54,8 @@ pub struct Note {
 pub struct TargetBar {
     pub row: TargetRow,
     pub vendor: Vendor,
+    /// The part of its `kernel_count` that is machine code. The rest is PTX, assembly or SPIR-V.
+    pub compiled_kernels: u64,
     /// Its decoded bytes as a part of the largest target's, from 0 to 1.
     pub share: f32,
 }
@@ -63,7 +65,9 @@ pub struct MemberSummary {
     pub path: String,
     pub bytes: Option<u64>,
     pub images: u64,
+    /// Counted once for each image.
     pub kernels: u64,
+    pub kernel_names: u64,
     /// Such as "sm_70 to sm_120".
     pub targets: String,
     pub coverage: Coverage,
@@ -86,9 +90,7 @@ impl Overview {
             |entry: &&Entry| !entry.is_relocatable_copy && entry.object.inspection != Inspection::NotSelected;
         let entries: Vec<&Entry> = inside.iter().copied().filter(is_counted).collect();
         let images: Vec<&Entry> = entries.iter().copied().filter(|entry| entry.object.kind.is_gpu_image()).collect();
-        let names: HashSet<usize> = images.iter().flat_map(|entry| &entry.kernels).map(|k| k.name.identity()).collect();
-        let compiled =
-            images.iter().filter(|entry| entry.is_machine_code()).map(|entry| entry.kernels.len() as u64).sum();
+        let (names, compiled) = (distinct_names(&images), images.iter().copied().map(compiled_kernels).sum());
         let coverage = report.coverage_of(inside.iter().copied());
         let finding = match images.is_empty() {
             _ if coverage.is_partial() => Finding::PartlyRead,
@@ -101,15 +103,24 @@ impl Overview {
             is_saved: report.is_saved(),
             coverage,
             finding,
-            sentence: sentence(report, scope, &images, names.len() as u64, compiled, finding),
-            kernel_names: names.len() as u64,
+            sentence: sentence(report, scope, &images, names, compiled, finding),
+            kernel_names: names,
             compiled_kernels: compiled,
             notes: notes(report, scope, &inside, finding),
             leads: super::leads::leads(report, &inside),
-            targets: bars(target_rows(images, report.analysis)),
+            targets: bars(&images, report.analysis),
             members: members(report, &entries),
         }
     }
+}
+
+fn distinct_names(images: &[&Entry]) -> u64 {
+    let names: HashSet<usize> = images.iter().flat_map(|entry| &entry.kernels).map(|k| k.name.identity()).collect();
+    names.len() as u64
+}
+
+fn compiled_kernels(image: &Entry) -> u64 {
+    if image.is_machine_code() { image.kernels.len() as u64 } else { 0 }
 }
 
 fn sentence(
@@ -250,14 +261,25 @@ fn state_words(state: Inspection) -> &'static str {
     }
 }
 
-fn bars(rows: Vec<TargetRow>) -> Vec<TargetBar> {
+fn bars(images: &[&Entry], analysis: Analysis) -> Vec<TargetBar> {
+    let (rows, mut compiled) = (target_rows(images.iter().copied(), analysis), BTreeMap::new());
+    for (target, image) in images.iter().filter_map(|image| Some((image.target.as_ref()?, image))) {
+        *compiled.entry(target).or_default() += compiled_kernels(image);
+    }
     let largest = rows.iter().filter_map(|row| row.decoded_bytes).max().unwrap_or(0).max(1);
-    let bar = |row: TargetRow| {
-        let (vendor, share) =
-            (Target::parse(&row.target).vendor(), row.decoded_bytes.unwrap_or(0) as f32 / largest as f32);
-        TargetBar { row, vendor, share }
+    let bar = |(row, (target, compiled_kernels)): (TargetRow, (&Target, u64))| {
+        let share = row.decoded_bytes.unwrap_or(0) as f32 / largest as f32;
+        TargetBar { row, vendor: target.vendor(), compiled_kernels, share }
     };
-    rows.into_iter().map(bar).collect()
+    rows.into_iter().zip(compiled).map(bar).collect()
+}
+
+impl TargetBar {
+    /// Its kernels in machine code, and those that are yet to be compiled. `None` in an inventory.
+    pub fn kernels(&self) -> [Option<u64>; 2] {
+        let is_known = self.row.kernel_coverage != Completeness::NotRequested;
+        [self.compiled_kernels, self.row.kernel_count - self.compiled_kernels].map(|count| is_known.then_some(count))
+    }
 }
 
 fn members(report: &Report, entries: &[&Entry]) -> Vec<MemberSummary> {
@@ -271,6 +293,7 @@ fn members(report: &Report, entries: &[&Entry]) -> Vec<MemberSummary> {
             bytes: first.decoded_size.filter(|_| first.kind == ObjectKind::Member),
             images: images.len() as u64,
             kernels: images.iter().map(|entry| entry.kernels.len() as u64).sum(),
+            kernel_names: distinct_names(&images),
             targets: ranges.join(", "),
             coverage,
         })

@@ -2,6 +2,8 @@
 
 #[path = "../../browser/harness/chromium.rs"]
 mod chromium;
+#[path = "../../browser/harness/driver.rs"]
+mod driver;
 mod scripts;
 
 use std::env;

@@ -1,7 +1,7 @@
 //! A headless Chromium with a fresh profile, which ends with its test.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{Ipv4Addr, TcpStream};
+use std::io::{BufRead, BufReader};
+use std::net::Ipv4Addr;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::{env, thread};
@@ -68,14 +68,9 @@ impl Chromium {
 }
 
 impl Drop for Chromium {
-    /// Killing the driver alone would leave its browser running, so it is asked to close that first.
     fn drop(&mut self) {
-        if let Ok(mut driver) = TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)) {
-            let _ = driver.write_all(b"GET /shutdown HTTP/1.1\r\nHost: localhost\r\n\r\n");
-            let _ = driver.read(&mut [0]);
-        }
-        let _ = self.driver.kill();
-        let _ = self.driver.wait();
+        super::driver::ask_to_close((Ipv4Addr::LOCALHOST, self.port).into(), "GET /shutdown");
+        super::driver::end(&mut self.driver);
     }
 }
 

@@ -1,7 +1,7 @@
 //! A headless Firefox with a fresh profile, which ends with its test.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{SocketAddr, TcpStream};
+use std::io::{BufRead, BufReader};
+use std::net::SocketAddr;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::{env, thread};
@@ -55,15 +55,9 @@ impl Firefox {
 }
 
 impl Drop for Firefox {
-    /// Killing the driver alone would leave its browser running, so it is asked to close that first.
     fn drop(&mut self) {
-        if let Ok(mut driver) = TcpStream::connect(self.address) {
-            let request = format!("DELETE /session/{} HTTP/1.1\r\nHost: {}\r\n\r\n", self.session, self.address);
-            let _ = driver.write_all(request.as_bytes());
-            let _ = driver.read(&mut [0]);
-        }
-        let _ = self.driver.kill();
-        let _ = self.driver.wait();
+        super::driver::ask_to_close(self.address, &format!("DELETE /session/{}", self.session));
+        super::driver::end(&mut self.driver);
     }
 }
 

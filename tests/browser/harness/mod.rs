@@ -1,8 +1,10 @@
 //! Opens `dist/index.html` in a browser of its own, and acts on it as a user would.
 
 mod chromium;
+mod driver;
 mod firefox;
 mod host;
+mod webkit;
 
 use std::fmt::Debug;
 use std::fs;
@@ -10,12 +12,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
+use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::{Client, Locator};
 use serde_json::{Value, json};
 
 use self::chromium::Chromium;
 use self::firefox::Firefox;
 pub use self::host::Host;
+use self::webkit::WebKit;
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -29,17 +33,37 @@ pub struct Page {
 pub enum Engine {
     Chromium,
     Firefox,
+    WebKit,
+}
+
+/// Makes a test for each browser of each of these functions, which take an [`Engine`].
+#[macro_export]
+macro_rules! in_each_browser {
+    ($($test:ident),*) => {
+        $crate::in_each_browser!(chromium Chromium: $($test),*);
+        $crate::in_each_browser!(firefox Firefox: $($test),*);
+        #[cfg(target_os = "linux")]
+        $crate::in_each_browser!(webkit WebKit: $($test),*);
+    };
+    ($module:ident $engine:ident: $($test:ident),*) => {
+        mod $module { $(#[tokio::test] async fn $test() -> anyhow::Result<()> { super::$test(super::Engine::$engine).await })* }
+    };
 }
 
 enum Browser {
     Chromium(Chromium),
     Firefox(Firefox),
+    WebKit(WebKit),
 }
 
 impl Page {
     /// The empty page, from `file://`.
     pub async fn new() -> Result<Self> {
-        Self::open(Engine::Chromium, &built_url()?).await
+        Self::blank(Engine::Chromium).await
+    }
+
+    pub async fn blank(engine: Engine) -> Result<Self> {
+        Self::open(engine, &built_url()?).await
     }
 
     /// The same, in a Chromium with one more flag.
@@ -52,6 +76,7 @@ impl Page {
         let (browser, client) = match engine {
             Engine::Chromium => Chromium::start(&[]).await.map(|(own, client)| (Browser::Chromium(own), client)),
             Engine::Firefox => Firefox::start().await.map(|(own, client)| (Browser::Firefox(own), client)),
+            Engine::WebKit => WebKit::start().await.map(|(own, client)| (Browser::WebKit(own), client)),
         }?;
         Self { client, browser }.visit(url).await
     }
@@ -67,6 +92,7 @@ impl Page {
         match &self.browser {
             Browser::Chromium(chromium) => chromium.folder(),
             Browser::Firefox(firefox) => firefox.folder(),
+            Browser::WebKit(webkit) => webkit.folder(),
         }
     }
 
@@ -76,7 +102,11 @@ impl Page {
 
     /// The page after it has read one of `tests/samples`.
     pub async fn with_sample(name: &str) -> Result<Self> {
-        let page = Self::new().await?;
+        Self::reading(Engine::Chromium, name).await
+    }
+
+    pub async fn reading(engine: Engine, name: &str) -> Result<Self> {
+        let page = Self::blank(engine).await?;
         page.choose_file(&sample(name)).await?;
         page.expect_state("done").await?;
         Ok(page)
@@ -97,10 +127,14 @@ impl Page {
     }
 
     pub async fn drop_file(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.drop_files(&[(name, bytes)]).await
+    }
+
+    pub async fn drop_files(&self, files: &[(&str, &[u8])]) -> Result<()> {
         let script = "const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([Uint8Array.from(arguments[1])], arguments[0]));
+            for (const [name, bytes] of arguments[0]) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
             document.querySelector('main').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));";
-        self.client.execute(script, vec![json!(name), json!(bytes)]).await?;
+        self.client.execute(script, vec![json!(files)]).await?;
         Ok(())
     }
 
@@ -116,6 +150,27 @@ impl Page {
 
     pub async fn type_into(&self, selector: &str, keys: &str) -> Result<()> {
         eventually(selector, async || Ok(self.client.find(Locator::Css(selector)).await?.send_keys(keys).await?)).await
+    }
+
+    /// Types wherever the focus is.
+    pub async fn keys(&self, keys: &str) -> Result<()> {
+        let strokes = keys.chars().flat_map(|value| [KeyAction::Down { value }, KeyAction::Up { value }]);
+        Ok(self.client.perform_actions(strokes.fold(KeyActions::new("keys".into()), KeyActions::then)).await?)
+    }
+
+    pub async fn script(&self, script: &str) -> Result<Value> {
+        Ok(self.client.execute(script, Vec::new()).await?)
+    }
+
+    /// Waits until `script` returns `expected`.
+    pub async fn expect_script(&self, script: &str, expected: impl Into<Value>) -> Result<()> {
+        let expected = expected.into();
+        eventually(script, async || {
+            let found = self.script(script).await?;
+            ensure!(found == expected, "expected {expected}, and found {found}");
+            Ok(())
+        })
+        .await
     }
 
     /// Waits until the texts of all that `selector` matches satisfy `holds`, and returns them.

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::build::host::library;
-use crate::harness::{Folder, Input, assert_has, assert_mentions, column, find, sha256};
+use crate::harness::{Folder, Input, assert_has, assert_mentions, column, fatlens, find, sha256};
 
 fn module(name: &str) -> String {
     format!(
@@ -62,6 +62,13 @@ fn a_triton_cache_has_each_kernel_once_with_its_launch() {
     );
     assert_eq!(cache.input().run("check --gpu sm_120 --all --require native").code, Some(0));
     assert_mentions(cache.input().run("code --name add_one --ptx").text(), &[".entry add_one"]);
+    let found = fatlens(&["grep", &cache.input().path, "ret|EXIT", "--json"]).json();
+    assert_eq!(column(&found["rows"], "kind"), json!(["cubin"]));
+
+    let before = Input::new(cache.input().run("report --code").text());
+    cache.write("ABC/add_one.json", json!({"name": "add_one", "shared": 80_000, "num_warps": 4}).to_string());
+    let changes = fatlens(&["diff", &before.path, &cache.input().path, "--json"]).json();
+    assert_has(&changes["rows"], json!([{"figures": ["dynamic_shared_bytes"]}]));
 }
 
 #[test]

@@ -118,6 +118,37 @@ fn a_thin_archive_stands_for_the_files_that_it_names() {
     assert_eq!(folder.input().run("--strict").code, Some(0));
 }
 
+/// As GNU ar writes one to which an archive was added.
+#[test]
+fn a_thin_archive_may_name_members_of_another() {
+    let (folder, inner) = (Folder::new(), Input::sample("nvidia/libdemo.a"));
+    let header = |name: &str, size: usize| format!("{name:48}{size:<10}`\n");
+    let thin = ["!<thin>\n", &header("//", 8), "demo.a/\n", &header("/0:690", 10160), &header("/0:10910", 18840)];
+    folder.write("thin.a", thin.concat()).write("demo.a", inner.bytes());
+    assert_eq!(figures(&Input::at(&folder.path("thin.a")).report()), figures(&inner.report()));
+}
+
+#[test]
+fn a_tar_may_be_labelled_joined_to_another_or_end_with_its_last_byte() {
+    let tar = |kind: u8, bytes: &[u8]| {
+        let mut header = tar::Header::new_gnu();
+        header.set_entry_type(tar::EntryType::new(kind));
+        if kind != b'V' {
+            header.set_size(bytes.len() as u64);
+        } else {
+            header.as_old_mut().size = [0; 12];
+        }
+        header.set_path("k").unwrap();
+        header.set_cksum();
+        [header.as_bytes(), bytes].concat()
+    };
+    let library = Input::sample("nvidia/after.so");
+    let archive =
+        Input::new([tar(b'V', b""), tar(b'0', &[b'x'; 512]), vec![0; 9216], tar(b'0', &library.bytes())].concat());
+    assert_eq!(figures(&archive.run("report --strict").json()), figures(&library.report()));
+    assert_eq!(Input::new(&archive.bytes()[..archive.bytes().len() - 1]).run("--strict").code, Some(3));
+}
+
 #[test]
 fn a_library_is_judged_by_all_its_kpack_archives() {
     let [library, first, second] = ["libkpacked.so", "gfx1100.kpack", "gfx942.kpack"].map(package);
@@ -157,6 +188,10 @@ fn a_stream_inside_a_program_is_opened() {
             assert_eq!(figures(&report), figures(&Input::sample("nvidia/after.so").report()), "{name}");
             assert_eq!(report["coverage"]["discovery"], "complete");
         }
+        if name != "oci.tar.gz" {
+            let cut = Input::new([&host[..], &package(name).bytes()[..3000]].concat());
+            assert_eq!(cut.run("--strict").code, Some(3), "{name}");
+        }
     }
 }
 
@@ -171,6 +206,16 @@ fn a_packed_region_that_is_not_opened_is_no_all_clear() {
     assert_mentions(with("nvidia/after.so", &archive).run("").text(), &["may hold more"]);
     assert_eq!(with("nvidia/after.so", &archive).run("--strict").code, Some(3));
     assert_eq!(with("nvidia/after.so", &archive[..8]).run("--strict").code, Some(0), "a magic alone is nothing");
+}
+
+#[test]
+fn legacy_lz4_and_the_parts_of_a_split_zip_are_named() {
+    let last = [&[0, 1][..], b"PK\x05\x06\x02", &[0; 17]].concat();
+    for (bytes, name) in
+        [(&b"\x02\x21\x4c\x18\0"[..], "legacy LZ4"), (b"PK\x07\x08PK\x03\x04", "split zip"), (&last, "split zip")]
+    {
+        assert_mentions(Folder::new().write("part", bytes).input().run("").text(), &["there may be some", name]);
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Input, SAMPLES, assert_has, assert_mentions, column, fatlens, find};
+use crate::harness::{Folder, Input, SAMPLES, assert_has, assert_mentions, column, fatlens, find};
 
 fn sample(name: &str) -> String {
     format!("{SAMPLES}/runtime/{name}")
@@ -44,6 +44,26 @@ fn objects_and_archive_members_give_their_undefined_symbols() {
 fn a_static_runtime_is_told_in_a_stripped_library() {
     let text = Input::sample("runtime/libstatic.so").run("api").text();
     assert_mentions(text, &["Imports no GPU function", "CUDA runtime is linked statically"]);
+}
+
+#[test]
+fn use_is_unknown_with_a_static_runtime() {
+    let header = Folder::new();
+    header.write("api.h", "int cudaMalloc(void**, int);\n");
+    let text = fatlens(&["api", &sample("libstatic.so"), "--header", header.path("api.h").to_str().unwrap()]).text();
+    assert_mentions(&text, &["1 API: use unknown"]);
+    assert!(!text.contains("0%"), "{text}");
+}
+
+#[test]
+fn a_header_of_wrappers_makes_nothing_missing_and_names_the_real_one() {
+    let header = Folder::new();
+    header.write("hip_runtime.h", "#include <hip/hip_runtime_api.h>\nint hipWrapper(void**, int);\n");
+    let usage =
+        fatlens(&["api", &sample("libhost.so"), "--json", "--header", header.path("hip_runtime.h").to_str().unwrap()])
+            .json();
+    assert_eq!(find(&usage["binaries"][0]["imports"], json!({"symbol": "hipFromTheFuture"}))["in_header"], json!(null));
+    assert_mentions(&usage["limitations"], &["leaves most of its API to hip_runtime_api.h"]);
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn code_prints_every_match_and_device_functions() {
 fn machine_code_before_sm_70_gets_the_vendors_command() {
     let run = Input::sample("nvidia/kernels_lz4.fatbin").run("code --name saxpy --target sm_60");
     assert_eq!(run.stdout, "");
-    assert_mentions(run.stderr, &["fatlens extract ./kernels_lz4.fatbin --object", "cuobjdump -sass --function="]);
+    assert_mentions(run.stderr, &["/nvidia/kernels_lz4.fatbin --object", "cuobjdump -sass --function="]);
 }
 
 #[test]
@@ -76,7 +76,8 @@ fn a_suggested_command_passes_names_to_a_shell_as_words() {
         format!("fatlens() {{ printf '%s\\n' \"$@\"; }}; cuobjdump() {{ fatlens \"$@\"; }}\n{}", commands.join("\n"));
     let words = Run::of(std::process::Command::new("sh").args(["-c", &script])).text();
     let expected = format!(
-        "extract\n./-f; echo ran.cubin\n--object\n0.0\n--out\nimages\n-sass\n--function={name}\nimages/0.0.sm_61.cubin\n"
+        "extract\n{}\n--object\n0.0\n--out\nimages\n-sass\n--function={name}\nimages/0.0.sm_61.cubin\n",
+        file.display()
     );
     assert_eq!(words, expected);
 }

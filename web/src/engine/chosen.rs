@@ -33,6 +33,11 @@ impl Chosen {
         Self { files, names: Names { paths, folder } }
     }
 
+    /// As a command would be given them, in the folder that they were chosen from.
+    pub fn arguments(&self) -> &[String] {
+        self.names.folder.as_ref().map_or(&self.names.paths, std::slice::from_ref)
+    }
+
     pub fn name(&self) -> String {
         match (&self.names.folder, self.names.paths.as_slice()) {
             (Some(name), _) | (None, [name]) => name.clone(),

@@ -1,6 +1,6 @@
 //! The ways in for files and folders: the pickers, and a drop anywhere on the window.
 
-use web_sys::{HtmlElement, HtmlInputElement};
+use web_sys::HtmlInputElement;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
@@ -56,7 +56,7 @@ pub fn DropTarget(props: &Props) -> Html {
         let dragging = dragging.setter();
         move |event: DragEvent| {
             dragging.set(false);
-            // The Diff and Runtime tabs and the source pane take their own drops.
+            // The Diff tab and the source pane take their own drops.
             if event.default_prevented() {
                 return;
             }
@@ -84,15 +84,9 @@ pub fn DropTarget(props: &Props) -> Html {
 
 /// Opens the browser's file picker.
 pub fn browse() {
-    click("input[type=file]");
+    browser::click("input[type=file]");
 }
 
 pub fn browse_for_folder() {
-    click("#folder");
-}
-
-fn click(selector: &str) {
-    if let Some(input) = browser::find::<HtmlElement>(selector) {
-        input.click();
-    }
+    browser::click("#folder");
 }

@@ -2,6 +2,7 @@
 
 mod failure;
 mod file_input;
+mod focus;
 pub mod folders;
 mod header;
 mod offline;

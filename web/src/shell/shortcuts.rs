@@ -3,16 +3,18 @@
 use gloo_events::{EventListener, EventListenerOptions};
 use strum::VariantArray;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlDialogElement, HtmlElement};
+use web_sys::{Element, HtmlDialogElement};
 use yew::prelude::*;
 
-use super::file_input;
+use super::{file_input, focus};
 use crate::browser;
-use crate::view_state::{Navigator, Tab, use_navigator};
+use crate::navigator::{Navigator, use_navigator};
+use crate::view_state::Tab;
 
 #[component]
 pub fn Shortcuts() -> Html {
     let navigator = use_navigator();
+    focus::use_kept_focus();
     use_effect_with(navigator, |navigator| {
         let navigator = navigator.clone();
         let options = EventListenerOptions::enable_prevent_default();
@@ -64,23 +66,19 @@ fn handle(event: &KeyboardEvent, navigator: &Navigator) -> bool {
         (true, "o") => file_input::browse(),
         (true, "f") => return browser::focus("#filter"),
         _ if typing => return false,
-        (true, "c") if !has_selected_text() => return press("#copy-name"),
+        (true, "c") if !browser::has_selected_text() => return browser::click("#copy-name"),
         (false, "/") => return browser::focus("#filter"),
         (false, "?") => show(),
-        (false, "Escape") => return press("#close-detail"),
+        (false, "Escape") => return browser::click("#close-detail"),
         (false, key) => match key.parse::<usize>().ok().and_then(|digit| Tab::VARIANTS.get(digit.checked_sub(1)?)) {
-            Some(&tab) => navigator.switch_to(tab),
+            Some(&tab) => {
+                // It is then lost with the tab that is left, and goes to the new one.
+                focus::go_home();
+                navigator.switch_to(tab);
+            }
             None => return false,
         },
         _ => return false,
     }
     true
-}
-
-fn press(button: &str) -> bool {
-    browser::find::<HtmlElement>(button).inspect(|button| button.click()).is_some()
-}
-
-fn has_selected_text() -> bool {
-    browser::window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed())
 }

@@ -4,7 +4,8 @@ use strum::VariantArray;
 use yew::prelude::*;
 
 use crate::browser;
-use crate::view_state::{Tab, use_navigator};
+use crate::navigator::use_navigator;
+use crate::view_state::Tab;
 
 #[component]
 pub fn TabList() -> Html {
@@ -19,6 +20,7 @@ pub fn TabList() -> Html {
                 "ArrowLeft" => (current as usize + count - 1) % count,
                 "Home" => 0,
                 "End" => count - 1,
+                "ArrowDown" => return super::focus::go_home(),
                 _ => return,
             };
             navigator.switch_to(Tab::VARIANTS[index]);

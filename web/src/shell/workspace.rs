@@ -10,9 +10,10 @@ use yew::prelude::*;
 
 use super::tab_bar::{TabList, tab_id};
 use super::{Header, PageState};
-use crate::engine::{use_answer, use_file};
+use crate::engine::{OtherSide, use_answer, use_file, use_new_other_side};
+use crate::navigator::{Navigator, use_navigator};
 use crate::tabs;
-use crate::view_state::{Navigator, Tab, ViewState, use_navigator};
+use crate::view_state::{Tab, ViewState};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -22,7 +23,7 @@ pub struct Props {
 #[component]
 pub fn Workspace(props: &Props) -> Html {
     let file = use_file();
-    let navigator = use_navigator();
+    let (navigator, other_side) = (use_navigator(), use_new_other_side());
     let (tab, member) = (navigator.view().tab, navigator.view().member.clone());
     let narrowed = use_answer(Narrowed(member.clone()));
     let summary = use_answer(Summary);
@@ -38,7 +39,7 @@ pub fn Workspace(props: &Props) -> Html {
             <Header {state} name={file.name()} overview={finished.clone()} />
             <nav class="tab-bar">
                 <TabList />
-                if let Some(member) = member.as_deref().filter(|_| !matches!(tab, Tab::Code | Tab::Diff)) {
+                if let Some(member) = member.as_deref().filter(|_| tab.is_narrowed()) {
                     { member_filter(member, &navigator) }
                 }
                 if file.status.stage.is_reading() {
@@ -53,7 +54,9 @@ pub fn Workspace(props: &Props) -> Html {
                 </p>
             }
             <main id="panel" role="tabpanel" aria-labelledby={tab_id(tab)}>
-                { shown.map(|overview| tabs::panel(tab, tabs::Props { overview, is_final })) }
+                <ContextProvider<OtherSide> context={other_side}>
+                    { shown.map(|overview| tabs::panel(tab, tabs::Props { overview, is_final })) }
+                </ContextProvider<OtherSide>>
             </main>
         </>
     }
@@ -76,7 +79,7 @@ fn progress(stage: &Stage, on_cancel: &Callback<()>) -> Html {
     };
     html! {
         <div class="progress">
-            <span>{ format!("{} · {} · {percent}%", phase.label(), counted(kernels, "kernel")) }</span>
+            <span>{ format!("{} · {} · {percent}%", phase.label(), counted(kernels, "kernel row")) }</span>
             <progress max="100" value={percent.to_string()} aria-label={phase.label()} />
             <button id="cancel" onclick={on_cancel.reform(drop)}>{ "Cancel" }</button>
         </div>

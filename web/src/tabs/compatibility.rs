@@ -7,19 +7,21 @@ use fatlens_core::frontend::query::compatibility::{
 };
 use fatlens_core::frontend::words::{counted, grouped};
 use fatlens_core::frontend::{Card, Diagnosis, PackageRow, Verdict, verdicts};
+use serde::{Deserialize, Serialize};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Props;
 use crate::browser;
 use crate::engine::use_answer;
-use crate::view_state::{Tab, ViewState, use_navigator};
+use crate::navigator::use_navigator;
+use crate::view_state::{Place, Tab, ViewState};
 use crate::widgets::Message;
 
 /// More rows at once would stall the page. A button adds as many again.
 const ROWS_AT_ONCE: usize = 300;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Picked {
     member: Option<Arc<str>>,
     card: Card,
@@ -31,14 +33,10 @@ pub fn CompatibilityTab(Props { overview, is_final }: &Props) -> Html {
     let view = navigator.view();
     let limit = use_state(|| ROWS_AT_ONCE);
     let answered = use_answer(Compatibility { card: view.search.clone(), driver: view.driver.clone(), limit: *limit });
-    let picked = use_state(|| None::<Picked>);
     let field = |edit: fn(&mut ViewState, String)| {
-        let (navigator, picked) = (navigator.clone(), picked.setter());
-        Callback::from(move |event: InputEvent| {
-            let mut view = navigator.view().clone();
-            edit(&mut view, event.target_unchecked_into::<HtmlInputElement>().value());
-            picked.set(None);
-            navigator.amend(view);
+        navigator.amending(move |view, event: InputEvent| {
+            edit(view, event.target_unchecked_into::<HtmlInputElement>().value());
+            view.place = None;
         })
     };
     // A verdict on half a file would be wrong.
@@ -58,9 +56,8 @@ pub fn CompatibilityTab(Props { overview, is_final }: &Props) -> Html {
         Some(Picked { member: worst.member.clone(), card: grid.cards[0].clone() })
     });
     let on_more = Callback::from(move |_| limit.set(*limit + ROWS_AT_ONCE));
-    let shown = (*picked).clone().or(own);
-    let setter = picked.setter();
-    let on_pick = Callback::from(move |cell| setter.set(Some(cell)));
+    let shown = view.place.as_ref().and_then(Place::open).or(own);
+    let on_pick = navigator.amending(|view, cell: Picked| view.place = Some(Place::of(&cell)));
     html! {
         <>
             <div class="toolbar" role="search">

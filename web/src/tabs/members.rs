@@ -6,7 +6,8 @@ use fatlens_core::frontend::words::{counted, grouped};
 use fatlens_core::frontend::{Cell, MemberSummary, Overview};
 use yew::prelude::*;
 
-use crate::view_state::{ViewState, use_navigator};
+use crate::navigator::use_navigator;
+use crate::view_state::ViewState;
 use crate::widgets::VirtualList;
 
 const ROW_HEIGHT: u32 = 26;
@@ -19,9 +20,9 @@ pub struct Props {
 #[component]
 pub fn Members(Props { overview }: &Props) -> Html {
     let navigator = use_navigator();
-    let cursor = use_state_eq(|| None);
     let rows = overview.members.len();
-    let selected = cursor.filter(|&row| row < rows);
+    let selected = navigator.view().row.filter(|&row| row < rows);
+    let on_select = navigator.amending(|view, row| view.row = Some(row));
     let cells = {
         let overview = overview.clone();
         move |row: usize| overview.members.get(row).map(cells).unwrap_or_default()
@@ -40,7 +41,7 @@ pub fn Members(Props { overview }: &Props) -> Html {
     html! {
         <div class="table members">
             <VirtualList id="members" label="Members" {rows} row_height={ROW_HEIGHT} head={Some(head)} {cells} {selected}
-                on_select={move |row| cursor.set(Some(row))} {on_activate} />
+                {on_select} {on_activate} />
         </div>
     }
 }
@@ -50,7 +51,8 @@ fn narrowed_to(member: &MemberSummary) -> ViewState {
 }
 
 fn cells(member: &MemberSummary) -> Html {
-    let numbers = [Cell::size(member.bytes).display().into_owned(), grouped(member.images), grouped(member.kernels)];
+    let numbers =
+        [Cell::size(member.bytes).display().into_owned(), grouped(member.images), grouped(member.kernel_names)];
     let is_partial = member.coverage.is_partial();
     html! {
         <>

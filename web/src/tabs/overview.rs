@@ -8,7 +8,8 @@ use yew::prelude::*;
 
 use super::Props;
 use super::members::Members;
-use crate::view_state::{Tab, ViewState, use_navigator};
+use crate::navigator::use_navigator;
+use crate::view_state::{Tab, ViewState};
 use crate::widgets::Message;
 
 #[component]
@@ -35,7 +36,7 @@ pub fn OverviewTab(Props { overview, is_final }: &Props) -> Html {
                             { "What is shown comes from the parts that could be read; the file may hold more." }
                         </li>
                     }
-                    { for overview.notes.iter().map(note) }
+                    { for overview.notes.iter().map(|one| note(one, view)) }
                 </ul>
                 if !overview.leads.is_empty() {
                     <section class="leads">
@@ -52,7 +53,8 @@ pub fn OverviewTab(Props { overview, is_final }: &Props) -> Html {
                     <thead>
                         <tr>
                             <th>{ "Target" }</th>
-                            <th class="number">{ "Kernels" }</th>
+                            <th class="number" title="Kernels in machine code">{ "Compiled" }</th>
+                            <th class="number" title="Kernels in PTX, assembly or SPIR-V">{ "Uncompiled" }</th>
                             <th>{ "Images" }</th>
                             <th class="number" title="Bytes in the file">{ "Stored" }</th>
                             <th class="number" title="Bytes once decompressed">{ "Decoded" }</th>
@@ -72,24 +74,24 @@ fn lead(Lead { text, to }: &Lead, view: &ViewState) -> Html {
     let destination = match to {
         LeadTarget::KernelsBySpills => ViewState { sort: Some("-spills".into()), ..view.beside(Tab::Kernels) },
         LeadTarget::Size => view.beside(Tab::Size),
-        LeadTarget::Compatibility => ViewState::of(Tab::Compatibility),
-        LeadTarget::Object(id) => ViewState::selecting(Tab::Objects, id),
+        LeadTarget::Compatibility => view.beside(Tab::Compatibility),
+        LeadTarget::Object(id) => view.selecting(Tab::Objects, id),
     };
     html! { <li><a href={destination.href()}>{ text }</a></li> }
 }
 
-fn note(note: &Note) -> Html {
+fn note(note: &Note, view: &ViewState) -> Html {
     html! {
         <li class={classes!((note.tone == Tone::Caution).then_some("gap"))}>
             { &note.text }
             if let Some(object) = &note.object {
-                { " " }<a href={ViewState::selecting(Tab::Objects, object).href()}>{ "Show it" }</a>
+                { " " }<a href={view.selecting(Tab::Objects, object).href()}>{ "Show it" }</a>
             }
         </li>
     }
 }
 
-fn target(TargetBar { row, vendor, share }: &TargetBar, view: &ViewState) -> Html {
+fn target(bar @ TargetBar { row, vendor, share, .. }: &TargetBar, view: &ViewState) -> Html {
     let link = |tab, kind| ViewState { target: Some(row.target.clone()), kind, ..view.beside(tab) }.href();
     let images = |(&kind, &count): (&ObjectKind, &u64)| {
         let href = link(Tab::Objects, Some(kind));
@@ -110,7 +112,7 @@ fn target(TargetBar { row, vendor, share }: &TargetBar, view: &ViewState) -> Htm
                     <span class="badge partial">{ "partly read" }</span>
                 }
             </th>
-            <td class="number">{ grouped(row.kernel_count) }</td>
+            for count in bar.kernels() { <td class="number">{ Cell::number(count).display().into_owned() }</td> }
             <td class="images">{ for row.by_kind.iter().map(images) }</td>
             { size(row.encoded_bytes) }
             { size(row.decoded_bytes) }

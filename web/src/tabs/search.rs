@@ -11,7 +11,8 @@ use yew::prelude::*;
 
 use crate::browser;
 use crate::engine::{use_answer, use_file};
-use crate::view_state::{Tab, ViewState, use_navigator};
+use crate::navigator::use_navigator;
+use crate::view_state::{Tab, ViewState};
 use crate::widgets::{FIRST_ROWS, Menu, Message, PlainTable, SurveyBar};
 
 const EXAMPLES: [(&str, &str); 4] = [
@@ -153,7 +154,8 @@ fn Hits(&HitsProps { ref grep, inside }: &HitsProps) -> Html {
     let (page, shown) = (&answer.1, answer.clone());
     let open = Callback::from(move |row: usize| {
         if let Some(hit) = row.checked_sub(shown.1.page.offset).and_then(|row| shown.1.page.rows.get(row)) {
-            navigator.go(ViewState { offset: Some(hit.offset), ..ViewState::selecting(Tab::Code, &hit.object_id) });
+            navigator
+                .go(ViewState { offset: Some(hit.offset), ..navigator.view().selecting(Tab::Code, &hit.object_id) });
         }
     });
     let setter = selected.setter();

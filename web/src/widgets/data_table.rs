@@ -8,7 +8,8 @@ use fatlens_core::frontend::words::counted;
 use fatlens_core::frontend::{Cell, Heading, Measure, Sort, Table, TableRow};
 use yew::prelude::*;
 
-use super::VirtualList;
+use super::column_widths::{ColumnWidths, use_column_widths};
+use super::{VirtualList, elided};
 
 const ROW_HEIGHT: u32 = 24;
 /// Widths are in characters, padding included.
@@ -38,27 +39,34 @@ pub fn DataTable(props: &Props) -> Html {
     let table = props.table.clone();
     // Columns only grow, so that scrolling does not make them twitch.
     let widths = use_mut_ref(BTreeMap::<String, usize>::new);
-    let (mut tracks, mut least_width) = (String::new(), 1);
-    for (index, heading) in table.headings.iter().enumerate() {
+    let dragged = use_column_widths();
+    let style = dragged.style(table.headings.iter().enumerate().map(|(index, heading)| {
         let mut widths = widths.borrow_mut();
         let width = widths.entry(heading.field.to_string()).or_default();
         *width = needed_width(&table, index).max(*width);
-        least_width += *width;
-        tracks += &match heading.measure {
-            Measure::Name => format!("minmax({width}ch,1fr) "),
-            Measure::Word | Measure::Number => format!("{width}ch "),
+        (&*heading.field, *width, heading.measure == Measure::Name)
+    }));
+    let names = use_memo(table.clone(), |table| {
+        let column = |(index, heading): (usize, &Heading)| {
+            let texts =
+                table.rows.iter().filter(|_| heading.measure == Measure::Name).map(|row| row.cells[index].display());
+            elided(Vec::from_iter(texts).iter().map(|text| &**text))
         };
-    }
+        Vec::from_iter(table.headings.iter().enumerate().map(column))
+    });
 
-    let head =
-        table.headings.iter().map(|heading| header(heading, props.sort.as_ref(), &props.on_sort)).collect::<Html>();
+    let head: Html =
+        table.headings.iter().map(|heading| header(heading, props.sort.as_ref(), &props.on_sort, &dragged)).collect();
     let headings = Rc::new(table.headings.clone());
     let cells = move |index: usize| {
-        let row = index.checked_sub(table.offset).and_then(|index| table.rows.get(index));
-        row.map(|row| html! { <Cells row={row.clone()} headings={headings.clone()} /> }).unwrap_or_default()
+        let Some(index) = index.checked_sub(table.offset).filter(|&index| index < table.rows.len()) else {
+            return Html::default();
+        };
+        let names = Vec::from_iter(names.iter().map(|column| column.get(index).cloned()));
+        html! { <Cells row={table.rows[index].clone()} headings={headings.clone()} {names} /> }
     };
     html! {
-        <div class="table" style={format!("--columns:{tracks};--least-width:{least_width}ch")}>
+        <div class="table" {style}>
             <VirtualList id="rows" label={&props.label} rows={props.table.total} row_height={ROW_HEIGHT}
                 head={Some(head)} {cells} content={&props.content} selected={props.selected} is_gradual={props.is_gradual}
                 on_need={&props.on_need} on_select={&props.on_select} on_activate={&props.on_activate} />
@@ -78,7 +86,12 @@ fn needed_width(table: &Table, column: usize) -> usize {
 }
 
 /// Clicks go round three orders: the more telling direction, the other, and the file's.
-pub(super) fn header(heading: &Heading, sort: Option<&Sort>, on_sort: &Callback<Option<Sort>>) -> Html {
+pub(super) fn header(
+    heading: &Heading,
+    sort: Option<&Sort>,
+    on_sort: &Callback<Option<Sort>>,
+    widths: &ColumnWidths,
+) -> Html {
     let is_number = heading.measure == Measure::Number;
     let descending = sort.filter(|sort| sort.field == heading.field).map(|sort| sort.descending);
     let next = match descending {
@@ -95,6 +108,7 @@ pub(super) fn header(heading: &Heading, sort: Option<&Sort>, on_sort: &Callback<
                 <span>{ &*heading.title }</span>
                 <span aria-hidden="true">{ descending.map(|descending| if descending { "↓" } else { "↑" }) }</span>
             </button>
+            { widths.grip(&heading.field) }
         </div>
     }
 }
@@ -103,11 +117,13 @@ pub(super) fn header(heading: &Heading, sort: Option<&Sort>, on_sort: &Callback<
 struct CellsProps {
     row: TableRow,
     headings: Rc<Vec<Heading>>,
+    /// For each column of names, its own.
+    names: Vec<Option<Html>>,
 }
 
 /// A component, so that a row is not drawn again each time that more of the file has been read.
 #[component]
-fn Cells(CellsProps { row, headings }: &CellsProps) -> Html {
+fn Cells(CellsProps { row, headings, names }: &CellsProps) -> Html {
     let paint = |(index, (cell, heading)): (usize, (&Cell, &Heading))| {
         let text = cell.display().into_owned();
         let title = match cell {
@@ -132,7 +148,7 @@ fn Cells(CellsProps { row, headings }: &CellsProps) -> Html {
                 if index == 0 && row.has_gap {
                     <span class="caution" role="img" aria-label="Not read completely" title="Not read completely">{ "⚠ " }</span>
                 }
-                { text }
+                { names[index].clone().unwrap_or_else(|| text.into()) }
             </div>
         }
     };

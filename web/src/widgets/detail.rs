@@ -6,7 +6,8 @@ use yew::prelude::*;
 
 use super::LocationLink;
 use crate::browser;
-use crate::view_state::{ViewState, use_navigator};
+use crate::navigator::use_navigator;
+use crate::view_state::ViewState;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {

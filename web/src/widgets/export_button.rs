@@ -6,13 +6,13 @@ use fatlens_core::frontend::query::export::Export;
 use fatlens_core::frontend::{ErrorCode, Options, Question};
 use fatlens_worker::protocol::{Request, Stage};
 use futures_util::StreamExt;
-use futures_util::future::{AbortHandle, abortable};
+use futures_util::future::abortable;
 use web_sys::Blob;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use crate::browser;
-use crate::engine::{OpenFile, Workers, use_file};
+use crate::engine::{AbortOnDrop, OpenFile, Workers, use_file};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -52,7 +52,11 @@ pub fn ExportButton(props: &Props) -> Html {
     });
     let onclick = {
         let (state, export, suffix) = (state.clone(), props.export.clone(), props.suffix.clone());
-        move |_| {
+        move |event: MouseEvent| {
+            // The second click of a double one would cancel the export, or repeat it.
+            if event.detail() > 1 {
+                return;
+            }
             if matches!(*state, State::Working { .. }) {
                 running.take();
                 return state.set(State::Idle);
@@ -116,12 +120,4 @@ async fn produce(file: OpenFile, export: Export, state: UseStateSetter<State>) -
     let reply = workers.request(Request::Export(export.into()), &js_sys::Array::new()).await.ok_or_else(stopped)?;
     let name = reply.answer.map_err(|error| error.message)?;
     Ok(Download { content: reply.blob.ok_or_else(stopped)?, name })
-}
-
-pub struct AbortOnDrop(pub AbortHandle);
-
-impl Drop for AbortOnDrop {
-    fn drop(&mut self) {
-        self.0.abort();
-    }
 }

@@ -3,7 +3,7 @@
 use fatlens_core::frontend::Location;
 use fatlens_core::frontend::query::hex::Hex;
 use fatlens_core::frontend::query::hex::{HEX_LINE_BYTES, HexByte, HexLine};
-use web_sys::HtmlDialogElement;
+use web_sys::{HtmlDialogElement, HtmlElement};
 use yew::prelude::*;
 
 use super::{FIRST_ROWS, Message, VirtualList};
@@ -22,20 +22,24 @@ pub struct Props {
 #[component]
 pub fn LocationLink(Props { location }: &Props) -> Html {
     let is_open = use_state_eq(|| false);
-    let (open, close) = (is_open.setter(), is_open.setter());
+    let (open, close, button) = (is_open.setter(), is_open.setter(), use_node_ref());
+    let opener = button.clone();
+    let on_close = move |()| {
+        let _ = opener.cast::<HtmlElement>().map(|opener| opener.focus());
+        close.set(false);
+    };
     // Outside the pane, whose styles are not the dialog's.
-    let dialog = browser::document().body().filter(|_| *is_open).map(|body| {
-        create_portal(
-            html! { <HexView location={location.clone()} on_close={move |()| close.set(false)} /> },
-            body.into(),
-        )
-    });
+    let dialog = browser::document()
+        .body()
+        .filter(|_| *is_open)
+        .map(|body| create_portal(html! { <HexView location={location.clone()} {on_close} /> }, body.into()));
     html! {
         <>
-            <button class="source" title={format!("Show in hex: {location}")} onclick={move |_| open.set(true)}>
+            <button ref={button} class="source" title={format!("Show in hex: {location}")} onclick={move |_| open.set(true)}>
                 { location.to_string() }
             </button>
-            { dialog }
+            // With a varying number of siblings, the button would be made anew and lose the focus.
+            { dialog.unwrap_or_default() }
         </>
     }
 }

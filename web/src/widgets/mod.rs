@@ -1,7 +1,9 @@
 //! Parts that several tabs share.
 
+mod column_widths;
 mod data_table;
 pub mod detail;
+mod elided;
 mod export_button;
 mod hex_view;
 mod menu;
@@ -13,7 +15,8 @@ mod survey_bar;
 mod virtual_list;
 
 pub use data_table::DataTable;
-pub use export_button::{AbortOnDrop, ExportButton};
+pub use elided::elided;
+pub use export_button::ExportButton;
 pub use hex_view::LocationLink;
 pub use menu::Menu;
 pub use message::Message;

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use fatlens_core::frontend::{DiffCell, Heading, Measure, Sort};
 use yew::prelude::*;
 
-use super::VirtualList;
+use super::column_widths::{ColumnWidths, use_column_widths};
 use super::data_table::header;
+use super::{VirtualList, elided};
 
 const WIDEST: usize = 30;
 
@@ -39,17 +40,28 @@ pub struct Props {
 
 #[component]
 pub fn PlainTable(props: &Props) -> Html {
+    let widths = use_column_widths();
+    let names =
+        use_memo(props.rows.clone(), |rows| elided(rows.iter().map(|row| row.first().map_or("", |cell| &*cell.text))));
     let title = |column: &Heading| match &props.on_sort {
-        Some(on_sort) => header(column, props.sort.as_ref(), on_sort),
-        None => html! { <div role="columnheader" class={classes!("fixed", class_of(column))}>{ &*column.title }</div> },
+        Some(on_sort) => header(column, props.sort.as_ref(), on_sort, &widths),
+        None => {
+            html! { <div role="columnheader" class={classes!("fixed", class_of(column))}>{ &*column.title }{ widths.grip(&column.field) }</div> }
+        }
     };
     let (rows, columns, offset) = (props.rows.clone(), props.columns.clone(), props.offset);
     let cells = move |row: usize| {
-        let row = row.checked_sub(offset).and_then(|row| rows.get(row));
-        row.into_iter().flatten().zip(columns.iter()).map(cell).collect::<Html>()
+        let Some((row, name)) = row.checked_sub(offset).and_then(|row| rows.get(row).zip(names.get(row))) else {
+            return Html::default();
+        };
+        let mut name = Some(name.clone());
+        row.iter()
+            .zip(columns.iter())
+            .map(|(one, column)| cell(one, column, name.take().filter(|_| column.measure == Measure::Name)))
+            .collect::<Html>()
     };
     html! {
-        <div class="table plain" style={layout(props)}>
+        <div class="table plain" style={layout(props, &widths)}>
             <VirtualList id={props.id} label={props.label} rows={props.total} row_height=24 {cells}
                 head={Some(props.columns.iter().map(title).collect::<Html>())} content={&props.content}
                 selected={props.selected} on_need={&props.on_need} on_select={&props.on_select} on_click={props.on_click.clone()} on_activate={&props.on_activate} />
@@ -57,16 +69,16 @@ pub fn PlainTable(props: &Props) -> Html {
     }
 }
 
-fn layout(Props { columns, rows, .. }: &Props) -> String {
-    let (mut tracks, mut least_width) = (String::new(), 1);
-    for (index, column) in columns.iter().enumerate() {
+fn layout(Props { columns, rows, .. }: &Props, widths: &ColumnWidths) -> String {
+    widths.style(columns.iter().enumerate().map(|(index, column)| {
         let lengths = rows.iter().filter_map(|row| Some(row.get(index)?.text.chars().count()));
         let is_name = column.measure == Measure::Name;
-        let width = if is_name { WIDEST } else { lengths.fold(column.title.len(), usize::max).min(WIDEST) + 4 };
-        tracks += &if is_name { format!("minmax({width}ch,1fr) ") } else { format!("{width}ch ") };
-        least_width += width;
-    }
-    format!("--columns:{tracks};--least-width:{least_width}ch")
+        (
+            &*column.field,
+            if is_name { WIDEST } else { lengths.fold(column.title.len(), usize::max).min(WIDEST) + 4 },
+            is_name,
+        )
+    }))
 }
 
 fn class_of(column: &Heading) -> &'static str {
@@ -77,10 +89,10 @@ fn class_of(column: &Heading) -> &'static str {
     }
 }
 
-fn cell((cell, column): (&DiffCell, &Heading)) -> Html {
+fn cell(cell: &DiffCell, column: &Heading, name: Option<Html>) -> Html {
     html! {
         <div role="gridcell" class={class_of(column)} title={cell.text.clone()} data-trend={cell.trend.map(<&str>::from)}>
-            { &cell.text }
+            { name.unwrap_or_else(|| cell.text.clone().into()) }
         </div>
     }
 }

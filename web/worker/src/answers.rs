@@ -5,7 +5,7 @@ use fatlens_worker::envelope::Enclosed;
 use fatlens_worker::protocol::Request;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, FileReaderSync};
+use web_sys::Blob;
 
 use crate::bulk::{pack, unpack};
 use crate::files::Files;
@@ -39,12 +39,12 @@ pub fn answer(
         }
         Request::HandOver => _ = attachments.push(&blob(&pack(file.session().report()))),
         Request::CompareWith => {
-            let report = receive_report(&received.shift().unchecked_into())?;
-            file.compare_with(report, Files::new(received.iter().map(JsCast::unchecked_into).collect()));
+            let report = receive_report(&received.shift())?;
+            file.compare_with(report, Files::new(received));
         }
         Request::SwapSides => file.swap_sides(),
         Request::Sources(paths) => {
-            let sources = Files::new(received.iter().map(JsCast::unchecked_into).collect());
+            let sources = Files::new(received);
             file.set_sources(SourceUse::Lines, sources.list(paths), sources);
         }
         // They are the owner's business.
@@ -53,11 +53,11 @@ pub fn answer(
     Ok(Enclosed::of(&()))
 }
 
-fn receive_report(blob: &Blob) -> Result<Report, Error> {
-    let bytes = FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(blob));
-    let bytes = bytes.map_err(|_| Error::unreadable("The second file", "its report does not fit in memory"))?;
+fn receive_report(attached: &JsValue) -> Result<Report, Error> {
+    let bytes = Files::new(&Array::of1(attached)).first();
+    let bytes = bytes.ok_or_else(|| Error::unreadable("The second file", "its report does not fit in memory"))?;
     // A session makes equal names share their text again.
-    Session::of(unpack(Uint8Array::new(&bytes).into())).finish()
+    Session::of(unpack(bytes.into())).finish()
 }
 
 fn long_blob(pieces: impl Iterator<Item = Vec<u8>>) -> Blob {

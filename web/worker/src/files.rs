@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 
 use fatlens_core::frontend::{Input, InputId, Inputs, ReadError, Source, Span};
-use js_sys::Uint8Array;
+use js_sys::{Array, ArrayBuffer, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::{File, FileReaderSync};
+use web_sys::{Blob, FileReaderSync};
 
 /// A call to the browser costs as much as copying half a megabyte, so small reads fetch more.
 /// The amount doubles while reads move forward, and a jump starts it over.
@@ -15,10 +15,25 @@ const MOST_AHEAD: u64 = 8 << 20;
 const MOST_AT_ONCE: u64 = 32 << 20;
 
 pub struct Files {
-    files: Vec<File>,
+    files: Vec<Content>,
     reader: FileReaderSync,
     /// The latest first. There are two, as a reader that looks past the end of one comes back to where it was.
     windows: RefCell<[Option<Window>; 2]>,
+}
+
+enum Content {
+    Blob(Blob),
+    /// The page has read it, since this worker may not.
+    Bytes(Uint8Array),
+}
+
+impl Content {
+    fn size(&self) -> u64 {
+        match self {
+            Self::Blob(blob) => blob.size() as u64,
+            Self::Bytes(bytes) => bytes.length().into(),
+        }
+    }
 }
 
 /// Bytes that were fetched. They stay outside wasm memory, so that each is copied only once.
@@ -35,12 +50,17 @@ struct OpenFile<'a> {
 }
 
 impl Files {
-    pub fn new(files: Vec<File>) -> Self {
+    pub fn new(attachments: &Array) -> Self {
+        let content = |one: JsValue| match one.is_instance_of::<ArrayBuffer>() {
+            true => Content::Bytes(Uint8Array::new(&one)),
+            false => Content::Blob(one.unchecked_into()),
+        };
+        let files = attachments.iter().map(content).collect();
         Self { files, reader: FileReaderSync::new().unwrap_throw(), windows: RefCell::default() }
     }
 
     pub fn list(&self, paths: Vec<String>) -> Vec<Input> {
-        self.files.iter().zip(paths).map(|(file, path)| Input { path, size: file.size() as u64 }).collect()
+        self.files.iter().zip(paths).map(|(file, path)| Input { path, size: file.size() }).collect()
     }
 
     /// Only a hint: the read that needs these bytes reports a failure.
@@ -50,21 +70,34 @@ impl Files {
         }
     }
 
-    fn file(&self, index: usize) -> Result<&File, ReadError> {
+    fn file(&self, index: usize) -> Result<&Content, ReadError> {
         self.files.get(index).ok_or_else(|| ReadError::new("no such input"))
     }
 
     fn fetch(&self, index: usize, span: Span) -> Result<(), ReadError> {
         let (file, mut windows) = (self.file(index)?, self.windows.borrow_mut());
         windows[1] = None;
-        let span = span.clipped(file.size() as u64);
-        let slice = file.slice_with_f64_and_f64(span.offset as f64, span.end() as f64);
-        let buffer = slice.and_then(|slice| self.reader.read_as_array_buffer(&slice)).ok();
+        let span = span.clipped(file.size());
         let bytes =
-            buffer.map(|buffer| Uint8Array::new(&buffer)).filter(|bytes| u64::from(bytes.length()) == span.size);
-        let bytes = bytes.ok_or_else(|| ReadError::new("it has changed or moved since it was chosen"))?;
+            self.bytes(file, span).ok_or_else(|| ReadError::new("it has changed or moved since it was chosen"))?;
         windows[1] = windows[0].replace(Window { file: index, span, bytes });
         Ok(())
+    }
+
+    fn bytes(&self, file: &Content, span: Span) -> Option<Uint8Array> {
+        let bytes = match file {
+            Content::Blob(blob) => {
+                let slice = blob.slice_with_f64_and_f64(span.offset as f64, span.end() as f64).ok()?;
+                Uint8Array::new(&self.reader.read_as_array_buffer(&slice).ok()?.into())
+            }
+            Content::Bytes(bytes) => bytes.slice(span.offset as u32, span.end() as u32),
+        };
+        Some(bytes).filter(|bytes| u64::from(bytes.length()) == span.size)
+    }
+
+    /// All of the first.
+    pub fn first(&self) -> Option<Uint8Array> {
+        self.files.first().and_then(|file| self.bytes(file, Span::new(0, file.size())))
     }
 
     /// Fills the start of `buffer` from a window that has `offset`, and says how much.
@@ -96,7 +129,7 @@ impl Drop for Window {
 
 impl Inputs for Files {
     fn open(&self, InputId(index): InputId) -> Result<Box<dyn Source + '_>, ReadError> {
-        Ok(Box::new(OpenFile { files: self, index, size: self.file(index)?.size() as u64 }))
+        Ok(Box::new(OpenFile { files: self, index, size: self.file(index)?.size() }))
     }
 }
 

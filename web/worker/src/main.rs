@@ -20,7 +20,7 @@ fn main() {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
     scope().set_onmessage(Some(&handler(|event| {
         let Envelope { message: kind, attachments } = Envelope::open(&event);
-        let files = Files::new(attachments.into_iter().map(JsCast::unchecked_into).collect());
+        let files = Files::new(&attachments);
         let mut ports = ports_of(&event);
         match kind {
             WorkerKind::Owner(options, names) => owner::start(files, names, *options, ports),

@@ -8,7 +8,7 @@ use std::hint::black_box;
 use fatlens_core::frontend::query::rows::Rows;
 use fatlens_core::frontend::query::summary::Summary;
 use fatlens_core::frontend::{Inspector, Options, Query, Scratch, Session, run};
-use js_sys::Date;
+use js_sys::{Array, Date};
 
 use crate::bulk::{pack, unpack};
 use crate::files::Files;
@@ -22,7 +22,7 @@ pub fn run_and_end(example: &Files) {
         while let Some(job) = session.next_job() {
             run(unpack(pack(&job)), example, &mut scratch, &mut |outcome| session.accept(unpack(pack(&outcome))));
         }
-        let mut file = Inspector::new(session, Files::new(Vec::new()));
+        let mut file = Inspector::new(session, Files::new(&Array::new()));
         _ = black_box((file.ask(Summary), file.ask(Rows { query: Query::default(), rows: 0..usize::MAX })));
     }
     crate::scope().close();

@@ -2,6 +2,7 @@
 
 mod bombs;
 mod command;
+mod floor;
 mod grep;
 mod measure;
 mod page;
@@ -42,6 +43,8 @@ enum Benchmark {
     Cublaslt,
     /// `kernels` on NCCL, against cuobjdump
     Nccl,
+    /// `kernels` on cuBLAS, cuBLASLt and PyTorch's wheel, against only decoding them
+    Floor,
     /// `objects` on cuBLASLt, against cuobjdump
     Inventory,
     /// `size` on cuBLAS, against cubloaty
@@ -116,6 +119,7 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
             Benchmark::Cublas => command::kernels(&bench, CUBLAS, 3.0, Some(0.1))?,
             Benchmark::Cublaslt => command::kernels(&bench, CUBLASLT, 1.5, Some(0.1))?,
             Benchmark::Nccl => command::kernels(&bench, NCCL, 1.5, None)?,
+            Benchmark::Floor => floor::run(&bench)?,
             Benchmark::Inventory => command::inventory(&bench)?,
             Benchmark::Size => command::size(&bench)?,
             Benchmark::Rocsparse => command::rocsparse(&bench)?,

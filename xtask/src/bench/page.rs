@@ -176,7 +176,7 @@ fn library_rows(cublas: &Subject, cublaslt: &Subject) -> Vec<Row> {
             Row::new(
                 format!("Page on {}, drop to `done`", subject.title),
                 subject.done(),
-                Target::AtMostTimes(1.5, native),
+                Target::AtMostTimes(1.25, native),
             ),
             Row::new("… to the first kernels on screen", subject.time(|visit| visit.first_rows), first_rows),
             subject.wasm_memory(Target::None),
@@ -187,6 +187,10 @@ fn library_rows(cublas: &Subject, cublaslt: &Subject) -> Vec<Row> {
         Row::new("… first screen of its largest module", cublaslt.time(|visit| visit.code.first_screen), Target::None),
         Row::new("… slowest jump while scrolling that", cublaslt.time(|visit| visit.code.slowest_scroll), Target::None),
     ];
-    let start_up = Row::new("Page, start-up", cublas.time(|visit| visit.start_up), Target::None);
+    let start_up = Row::new(
+        "Page, start-up",
+        cublas.time(|visit| visit.start_up),
+        Target::Under(Figure::Time(Duration::from_millis(300))),
+    );
     [start_up].into_iter().chain(reading(cublas)).chain(reading(cublaslt)).chain(code).collect()
 }

@@ -74,12 +74,8 @@ pub fn llvm(shell: &Shell) -> Result<()> {
     let programs = ["llc-22", "g++", "llvm-readelf-22", "llvm-objdump-22", "clang-offload-bundler-22", "zstd", "unzip"];
     let packages = ["g++", "llvm-22", "clang-tools-22", "zstd", "unzip"];
     let is_ready = || programs.iter().all(|program| setup::is_on_path(shell, program));
-    let is_root = || cmd!(shell, "id -u").quiet().read().is_ok_and(|id| id == "0");
-    if !is_ready() && setup::is_on_path(shell, "apt-get") && is_root() {
-        cmd!(shell, "apt-get update -qq").run()?;
-        cmd!(shell, "apt-get install -qq -y --no-install-recommends {packages...}")
-            .env("DEBIAN_FRONTEND", "noninteractive")
-            .run()?;
+    if !is_ready() {
+        setup::install_if_root(shell, &packages)?;
     }
     ensure!(
         is_ready(),

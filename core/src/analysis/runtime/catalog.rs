@@ -15,6 +15,8 @@ pub struct Catalog {
     pub(super) apis: Vec<Api>,
     /// The families that there is a header for.
     pub(super) families: BTreeSet<ApiFamily>,
+    /// Each header that leaves its API to another, with the name of that.
+    umbrellas: Vec<(String, &'static str)>,
     by_name: BTreeMap<String, Vec<usize>>,
     paths: BTreeSet<String>,
 }
@@ -43,9 +45,19 @@ impl Catalog {
         for function in groups.iter().flat_map(|group| &group.functions) {
             ApiFamily::of_symbol(&function.name).into_iter().for_each(|family| *counts.entry(family).or_default() += 1);
         }
-        self.families.extend(counts.into_iter().max_by_key(|&(_, count)| count).map(|(family, _)| family));
+        match header::included_api(&file.text) {
+            Some(included) => self.umbrellas.push((file.path.clone(), included)),
+            None => self.families.extend(counts.into_iter().max_by_key(|&(_, count)| count).map(|(family, _)| family)),
+        }
         let hint = "a file that declares no function. Choose hip_runtime_api.h, cuda_runtime_api.h or cuda.h";
         if self.add(&file.path, groups, false) { Ok(()) } else { Err(refused(&file.path, hint)) }
+    }
+
+    /// A sentence for each header whose API is in one that was not given.
+    pub(super) fn gaps(&self) -> impl Iterator<Item = String> {
+        let is_given = |name: &str| self.paths.iter().any(|path| path.rsplit(['/', '\\']).next() == Some(name));
+        let lacking = self.umbrellas.iter().filter(move |(_, included)| !is_given(included));
+        lacking.map(|(path, included)| format!("{path} leaves most of its API to {included}. Add that header."))
     }
 
     pub fn add_list(&mut self, file: &TextFile) -> Result<(), Error> {

@@ -1,7 +1,8 @@
 //! Joins imports, headers and source code into one answer.
 
-use super::binary::HostBinary;
+use super::binary::{HostBinary, Linkage};
 use super::catalog::Catalog;
+use super::family::ApiFamily;
 use super::suite::{CallSite, Suite, TestCase};
 use super::text::Deprecation;
 use crate::base::prelude::*;
@@ -12,6 +13,8 @@ pub struct ApiUsage {
     pub binaries: Vec<HostBinary>,
     pub source_file_count: usize,
     pub total: ApiCounts,
+    /// Whether a library of these APIs is linked statically or loaded by name, so that its calls are no imports.
+    pub has_hidden_uses: bool,
     pub groups: Vec<ApiGroup>,
     pub apis: Vec<ApiRow>,
     /// Inputs that were not read, and why.
@@ -68,7 +71,7 @@ impl ApiRow {
 }
 
 impl ApiUsage {
-    pub fn new(mut binaries: Vec<HostBinary>, suite: &Suite<'_>, limitations: Vec<String>) -> Self {
+    pub fn new(mut binaries: Vec<HostBinary>, suite: &Suite<'_>, mut limitations: Vec<String>) -> Self {
         let catalog = suite.catalog;
         let row = |index: usize| {
             let (function, group) = (&catalog.apis[index].function, &catalog.groups[catalog.apis[index].group]);
@@ -103,7 +106,17 @@ impl ApiUsage {
             counts: counts(&apis[one.apis.clone()]),
         });
         let (total, groups) = (counts(&apis), groups.collect());
-        Self { binaries, source_file_count: suite.file_count, total, groups, apis, limitations }
+        let families = Vec::from_iter(apis.iter().filter_map(|api| ApiFamily::of_symbol(&api.name)));
+        let has_hidden_uses = binaries.iter().flat_map(|binary| &binary.libraries).any(|library| {
+            matches!(library.linkage, Linkage::Static | Linkage::ByName) && families.contains(&library.family)
+        });
+        limitations.extend(catalog.gaps());
+        Self { binaries, source_file_count: suite.file_count, total, has_hidden_uses, groups, apis, limitations }
+    }
+
+    /// How many are used at least. `None` if none is seen to be, and some may be.
+    pub fn used(&self, counts: ApiCounts) -> Option<usize> {
+        Some(counts.used).filter(|&used| used > 0 || !self.has_hidden_uses)
     }
 
     /// Keeps the APIs that pass every filter. The counts stay those of all.
@@ -127,7 +140,14 @@ impl ApiUsage {
         let share = |part: usize| format!("{} ({})", grouped(part as u64), percent(part as u64, apis as u64));
         let tested = tested.map(|tested| format!(", {} tested", share(tested))).unwrap_or_default();
         let (all, deprecated) = (counted(apis as u64, "API"), grouped(deprecated as u64));
-        (apis > 0).then(|| format!("{all}: {} used{tested}, {deprecated} deprecated.", share(used)))
+        let why = "Calls into a library that is linked statically or loaded by name cannot be seen.";
+        (apis > 0).then(|| match self.used(self.total) {
+            None => format!("{all}: use unknown{tested}, {deprecated} deprecated. {why}"),
+            _ if self.has_hidden_uses => {
+                format!("{all}: at least {} used{tested}, {deprecated} deprecated. {why}", share(used))
+            }
+            _ => format!("{all}: {} used{tested}, {deprecated} deprecated.", share(used)),
+        })
     }
 }
 

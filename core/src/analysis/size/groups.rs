@@ -10,7 +10,7 @@ use crate::code::{Decoders, source_map};
 use crate::formats::{self, Layout};
 use crate::report::Entry;
 use crate::report::lasting_names::lasting_name;
-use crate::report::short_names::without_signature;
+use crate::report::short_names::template;
 use crate::source::Inputs;
 
 impl SizeScope<'_> {
@@ -52,6 +52,7 @@ impl SizeScope<'_> {
         };
         let (target, kind) = (target_name(image), image.object.kind.into());
         let own = format!("{kind} {}", image.object.id);
+        let own = image.title().map_or(own.clone(), |title| format!("{title} ({own})"));
         match (grouping, cost.member) {
             (Grouping::Member, _) => root.add(&[member.unwrap_or(cost.bracketed()), &target, &own], cost.sizes),
             (Grouping::Kind, _) => root.add(&[kind, &target, &own], cost.sizes),
@@ -129,31 +130,4 @@ impl SizeScope<'_> {
 
 pub fn target_name(image: &Entry) -> String {
     image.target.as_ref().map_or_else(|| "[unknown target]".into(), ToString::to_string)
-}
-
-/// `ns::A::f` from `void ns::A<int>::f<2>(int*)`.
-fn template(demangled: &str) -> String {
-    let (mut angles, mut parentheses) = (0usize, 0usize);
-    let is_outside = |letter: &char| {
-        let was_outside = angles == 0;
-        // A comparison in an argument is in parentheses.
-        match letter {
-            '(' => parentheses += 1,
-            ')' => parentheses = parentheses.saturating_sub(1),
-            '<' if parentheses == 0 => angles += 1,
-            '>' if parentheses == 0 => angles = angles.saturating_sub(1),
-            _ => {}
-        }
-        was_outside && angles == 0
-    };
-    without_signature(demangled).chars().filter(is_outside).collect::<String>().replace("(anonymous namespace)::", "")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_template_has_no_arguments() {
-        let names = ["void ns::A<int>::f<B<2>, (3>2)>(int*)", "saxpy", "(anonymous namespace)::g(float)"];
-        assert_eq!(names.map(super::template), ["ns::A::f", "saxpy", "g"]);
-    }
 }

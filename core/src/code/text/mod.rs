@@ -26,7 +26,6 @@ use crate::vendors::{amd, nvidia};
 pub struct Text {
     pub dialect: Dialect,
     long_comments: Vec<Range<usize>>,
-    pub lower_case: OnceCell<Vec<u8>>,
 }
 
 impl Text {
@@ -37,7 +36,7 @@ impl Text {
             found.extend(long_comments(&bytes[start..end], dialect).map(|at| start + at.start..start + at.end));
             start = end;
         }
-        Self { dialect, long_comments: found, lower_case: OnceCell::new() }
+        Self { dialect, long_comments: found }
     }
 
     pub fn word_at<'a>(&self, bytes: &'a [u8], offset: usize) -> Option<&'a str> {
@@ -85,6 +84,7 @@ impl Listing {
             functions,
             sections: outline.sections.iter().map(|extent| lines.of_extent(extent)).collect(),
             notes: Vec::new(),
+            searchable: OnceCell::new(),
             debug: Default::default(),
             files: outline.files,
             lines,

@@ -28,7 +28,9 @@ pub fn thin_members(space: Space<'_>, limits: &Limits) -> Result<Vec<String>, Fa
         let path = member?.path;
         memory.charge::<u8>(size_of::<String>() + path.len(), "members' paths").map(|()| path)
     };
-    until_fault(move || cursor.next()).map(path).collect()
+    let mut paths: Vec<String> = until_fault(move || cursor.next()).map(path).collect::<Result<_, _>>()?;
+    paths.dedup();
+    Ok(paths)
 }
 
 struct Cursor<'a> {
@@ -58,7 +60,11 @@ impl<'a> Cursor<'a> {
             }
             match fields.name.trim_ascii_end() {
                 b"//" => self.long_names = self.space.read(stored, "the table of long names")?,
-                [b'/', digits @ ..] if let Some(offset) = number(digits, 10) => {
+                // In a thin archive, `/NAME:OFFSET` is a member of the archive with that name.
+                [b'/', rest @ ..]
+                    if let Some(offset) =
+                        rest.split(|&byte| byte == b':').next().and_then(|digits| number(digits, 10)) =>
+                {
                     let onward = Span::new(offset, self.limits.name_bytes).clipped(self.long_names.len() as u64);
                     // GNU ends a name with "/\n", and MSVC with a NUL.
                     let name =

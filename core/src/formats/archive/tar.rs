@@ -40,14 +40,28 @@ struct Overrides {
 fn next(space: Space<'_>, position: &mut u64, limits: &Limits) -> Result<Option<Member>, Fault> {
     let mut overrides = Overrides::default();
     loop {
-        let span = Span::new(*position, BLOCK);
-        let header = space.read(span, "a tar header")?;
+        let span = Span::new(position.checked_next_multiple_of(BLOCK).unwrap_or(u64::MAX), BLOCK);
+        // umoci ends a layer with the last byte of its last file. A cut would hardly fall just there.
+        let header = match space.read(span, "a tar header") {
+            Err(_) if *position < span.offset && space.read_up_to(Span::new(*position - 1, 2))?.len() == 1 => {
+                return Ok(None);
+            }
+            header => header?,
+        };
         if header.iter().all(|&byte| byte == 0) {
-            return Ok(None);
+            // `cat` joins archives with their ends between them.
+            *position = space.skip_zeros(span.end())? / BLOCK * BLOCK;
+            match is_tar(&space.read_up_to(Span::new(*position, BLOCK))?) {
+                true => continue,
+                false => return Ok(None),
+            }
         }
         // Sizes from 8 GiB are big-endian binary.
         let size = if header[124] == 0x80 {
             Some(u64::from_be_bytes(header.array_at(128)))
+        } else if header[156] == b'V' {
+            // A volume's label states no size.
+            Some(0)
         } else {
             number(&header[124..136], 8)
         };
@@ -57,7 +71,7 @@ fn next(space: Space<'_>, position: &mut u64, limits: &Limits) -> Result<Option<
         let kind = header[156];
         let is_file = matches!(kind, 0 | b'0' | b'7' | b'S');
         let stored = Span::new(span.end(), if is_file { overrides.size.unwrap_or(size) } else { size });
-        *position = stored.end().checked_next_multiple_of(BLOCK).unwrap_or(u64::MAX);
+        *position = stored.end();
         let text = || {
             limits.check(Limit::NameBytes, size / 16, "a sixteenth of an extended tar header")?;
             space.read(stored, "an extended tar header")

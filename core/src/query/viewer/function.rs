@@ -6,8 +6,8 @@ use crate::base::id::ObjectId;
 use crate::base::prelude::*;
 use crate::base::words::grouped;
 use crate::code::{
-    Drawing, FunctionId, Graph, Highlight, MixRow, OperationFilter, Operations, OutlineEntry, Pressure, RegisterRef,
-    RegisterUses, Trace,
+    Drawing, FunctionId, Graph, Highlight, Loop, MixRow, OperationFilter, Operations, OutlineEntry, Pressure,
+    RegisterRef, RegisterUses, Trace,
 };
 use crate::query::{Question, Subject};
 use crate::view::CodeLink;
@@ -22,6 +22,7 @@ pub struct Function {
 pub struct FunctionDetail {
     pub entry: OutlineEntry,
     pub mix: Vec<MixRow>,
+    pub loops: Vec<Loop>,
     /// For a kernel: itself, and its code for other targets or in another language.
     pub copies: Vec<CodeLink>,
 }
@@ -84,6 +85,7 @@ impl Question for Function {
         let entry = module.functions().get(self.function.0).cloned().zip(report.entry(&self.module));
         Ok(entry.map(|(entry, image)| FunctionDetail {
             mix: module.listing.mix(self.function),
+            loops: module.listing.loops(self.function),
             copies: CodeLink::to_copies(report, image, &entry.name),
             entry,
         }))

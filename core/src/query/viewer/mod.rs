@@ -32,7 +32,8 @@ pub struct Module {
     pub language: Language,
     pub target: Option<String>,
     pub member: Option<String>,
-    pub source_name: Option<String>,
+    /// Its source file or its largest kernel.
+    pub title: Option<String>,
     pub bytes: u64,
     pub kernel_count: usize,
 }
@@ -62,7 +63,7 @@ impl Question for Modules {
                 language,
                 target: object.target.clone(),
                 member: object.member.as_deref().map(String::from),
-                source_name: object.producer.source_name.clone(),
+                title: entry.title(),
                 bytes: if language == Language::Text(Dialect::Ptx) { entry.text_length } else { object.decoded_size }?,
                 kernel_count: entry.kernels.len(),
             })

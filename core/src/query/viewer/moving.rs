@@ -43,6 +43,8 @@ pub enum Destination {
     /// The first line with the view's search text, from the present one on.
     NearestMatch,
     Match(Direction),
+    /// The start of another loop of the present function.
+    Loop(Direction),
     /// Another line of `function` that the view's highlight lights.
     Lit {
         function: FunctionId,
@@ -115,6 +117,10 @@ impl Destination {
             Self::Line(line) => Some((line, None)),
             Self::NearestMatch => search(from_line - 1, Direction::Next),
             Self::Match(direction) => search(from_line, direction),
+            Self::Loop(direction) => {
+                let loops = listing.loops(listing.function_of_line(from_line)?);
+                Some((direction.step(&Vec::from_iter(loops.iter().map(|one| one.line)), from_line)?.line, None))
+            }
             Self::Lit { function, direction } => {
                 let lit = match view.highlight? {
                     Highlight::Register(register) => listing.register_uses(register).lines,

@@ -9,10 +9,10 @@ use crate::view_state::{Tab, ViewState};
 use crate::widgets::Menu;
 
 /// A row of links for each language.
-pub fn switch(reader: &Reader, copies: &[CodeLink]) -> Html {
+pub fn switch(reader: &Reader, copies: &[CodeLink], view: &ViewState) -> Html {
     let shown = &reader.module;
     let link = |copy: &CodeLink| {
-        let view = ViewState { offset: Some(copy.offset), ..ViewState::selecting(Tab::Code, &copy.object) };
+        let view = ViewState { offset: Some(copy.offset), ..view.selecting(Tab::Code, &copy.object) };
         let target = copy.target.clone().unwrap_or_else(|| copy.object.to_string());
         html! {
             <a class="button" href={view.href()} aria-current={(copy.object == *shown).then_some("true")}

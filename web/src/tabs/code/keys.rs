@@ -7,13 +7,14 @@ use super::line::source_pick;
 use super::reader::{Pick, Reader};
 use crate::browser;
 
-const KEYS: [(&str, &str); 10] = [
+const KEYS: [(&str, &str); 11] = [
     ("Enter", "Follow the branch or call"),
     ("Backspace", "Go back"),
     ("Space", "Fold or unfold"),
     ("r", "Light the line's next register"),
     ("s", "Light its source line"),
     ("n N", "Next or previous lit line"),
+    ("l L", "Next or previous loop"),
     ("Esc", "Light nothing"),
     ("/", "Search"),
     ("g", "Go to a line"),
@@ -49,6 +50,8 @@ fn handle(reader: &Reader, row: &Row, key: &str) -> bool {
         "s" => reader.pick(source_pick(row)),
         "n" => reader.step_through_lit(Direction::Next),
         "N" => reader.step_through_lit(Direction::Previous),
+        "l" => reader.step_through_loops(Direction::Next),
+        "L" => reader.step_through_loops(Direction::Previous),
         "Escape" => reader.pick(None),
         "g" => return browser::focus("#go-to-line"),
         "o" => return browser::focus("#outline-filter"),

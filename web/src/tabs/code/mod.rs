@@ -24,7 +24,8 @@ use yew::prelude::*;
 use self::disassembly::Disassembly;
 use self::viewer::Viewer;
 use crate::engine::use_answer;
-use crate::view_state::{Tab, ViewState, use_navigator};
+use crate::navigator::use_navigator;
+use crate::view_state::{Tab, ViewState};
 use crate::widgets::{Message, VirtualList};
 
 const LIST_ROW_HEIGHT: u32 = 24;
@@ -34,9 +35,8 @@ pub fn CodeTab() -> Html {
     let navigator = use_navigator();
     let Some(answered) = use_answer(Modules) else { return Html::default() };
     let view = navigator.view();
-    let compiled = view.kernel.clone().map(|kernel| html! { <Disassembly {kernel} /> });
-    if let (Some(compiled), None) = (&compiled, &view.selected) {
-        return compiled.clone();
+    if let (Some(kernel), None) = (view.kernel.clone(), &view.selected) {
+        return html! { <Disassembly {kernel} /> };
     }
     let modules = answered.answer.clone().unwrap_or_default();
     if modules.is_empty() {
@@ -55,21 +55,18 @@ pub fn CodeTab() -> Html {
     let rows = modules.len();
     let on_select = {
         let modules = modules.clone();
-        move |row: usize| navigator.amend(ViewState::selecting(Tab::Code, &modules[row].object))
+        move |row: usize| navigator.amend(navigator.view().selecting(Tab::Code, &modules[row].object))
     };
     let cells = move |row: usize| module_cells(&modules[row]);
     html! {
-        <>
-            { compiled }
-            <div class="code-tab">
-                <div class="modules" style={format!("--rows:{rows}")}>
-                    <h2>{ counted(rows as u64, "module") }</h2>
-                    <VirtualList id="modules" label="Modules" {rows} row_height={LIST_ROW_HEIGHT} {cells}
-                        selected={Some(shown)} {on_select} />
-                </div>
-                <Viewer key={module.object.to_string()} module={module.clone()} {offset} />
+        <div class="code-tab">
+            <div class="modules" style={format!("--rows:{rows}")}>
+                <h2>{ counted(rows as u64, "module") }</h2>
+                <VirtualList id="modules" label="Modules" {rows} row_height={LIST_ROW_HEIGHT} {cells}
+                    selected={Some(shown)} {on_select} />
             </div>
-        </>
+            <Viewer key={module.object.to_string()} module={module.clone()} {offset} />
+        </div>
     }
 }
 
@@ -82,14 +79,14 @@ fn extension(language: Language) -> &'static str {
 }
 
 fn module_cells(module: &Module) -> Html {
+    let name = module.title.clone().unwrap_or_else(|| module.object.to_string());
+    let (kernels, size) = (counted(module.kernel_count as u64, "kernel"), readable_bytes(module.bytes));
     html! {
         <>
-            <span role="gridcell" class="muted" title={module.source_name.clone()}>{ module.object.to_string() }</span>
-            <span role="gridcell" title={module.target.clone()}>
+            <span role="gridcell" title={format!("{name} (object {}, {kernels}, {size})", module.object)}>{ &name }</span>
+            <span role="gridcell" class="muted" title={module.target.clone()}>
                 { (module.language == Language::Text(Dialect::Ptx)).then_some("PTX ") }{ module.target.clone() }
             </span>
-            <span role="gridcell" class="number muted">{ counted(module.kernel_count as u64, "kernel") }</span>
-            <span role="gridcell" class="number">{ readable_bytes(module.bytes) }</span>
         </>
     }
 }

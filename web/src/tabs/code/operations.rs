@@ -4,6 +4,7 @@ use fatlens_core::frontend::query::export::Export;
 use fatlens_core::frontend::query::viewer::{Function, OperationsOf};
 use fatlens_core::frontend::words::grouped;
 use fatlens_core::frontend::{BlockId, FunctionId, KindTotal, Operation, OperationFilter, OperationKind, StateSpace};
+use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 use yew::prelude::*;
 
@@ -20,16 +21,24 @@ pub struct Props {
     pub function: FunctionId,
     /// The block with the cursor.
     pub block: Option<BlockId>,
+    pub choice: OperationChoice,
+}
+
+#[derive(Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct OperationChoice {
+    kind: Option<OperationKind>,
+    space: Option<StateSpace>,
+    is_one_block: bool,
 }
 
 #[component]
-pub fn OperationsTable(&Props { ref reader, function, block }: &Props) -> Html {
-    let (kind, is_one_block) = (use_state_eq(|| None::<OperationKind>), use_state_eq(|| false));
-    let (space, limit) = (use_state_eq(|| None::<StateSpace>), use_state_eq(|| ROWS_AT_ONCE));
+pub fn OperationsTable(&Props { ref reader, function, block, choice }: &Props) -> Html {
+    let (OperationChoice { kind, space, is_one_block: checked }, limit) = (choice, use_state_eq(|| ROWS_AT_ONCE));
+    let choose = reader.on(|reader, next| reader.change(|reading| reading.operations = next));
     let filter = OperationFilter {
         kinds: kind.iter().copied().collect(),
         spaces: space.iter().copied().collect(),
-        blocks: block.filter(|_| *is_one_block).into_iter().collect(),
+        blocks: block.filter(|_| checked).into_iter().collect(),
         offset: 0,
         limit: None,
     };
@@ -39,16 +48,15 @@ pub fn OperationsTable(&Props { ref reader, function, block }: &Props) -> Html {
     let Some(operations) = answered.and_then(|answered| answered.answer.clone().ok()) else { return Html::default() };
     let (found, kept) = (grouped(operations.found as u64), grouped(operations.rows.len() as u64));
     let is_cut = operations.rows.len() < operations.found;
-    let checked = *is_one_block;
     html! {
         <>
             <h3>{ "Operations" }</h3>
             <p class="actions operation-filters">
-                { menu("Kind of operation", "All kinds", kind) }
-                { menu("State space", "All spaces", space) }
+                { menu("Kind of operation", "All kinds", kind, choose.reform(move |kind| OperationChoice { kind, ..choice })) }
+                { menu("State space", "All spaces", space, choose.reform(move |space| OperationChoice { space, ..choice })) }
                 <label title="The block of the selected line">
                     <input id="one-block" type="checkbox" {checked} disabled={block.is_none()}
-                        onchange={move |_| is_one_block.set(!checked)} />
+                        onchange={choose.reform(move |_| OperationChoice { is_one_block: !checked, ..choice })} />
                     { block.map_or_else(|| "One block".into(), |block| format!("Only block {block}")) }
                 </label>
                 <span id="operation-count" class="muted" role="status">
@@ -76,13 +84,13 @@ pub fn OperationsTable(&Props { ref reader, function, block }: &Props) -> Html {
     }
 }
 
-fn menu<T>(label: &'static str, any: &'static str, state: UseStateHandle<Option<T>>) -> Html
+fn menu<T>(label: &'static str, any: &'static str, state: Option<T>, set: Callback<Option<T>>) -> Html
 where
     T: VariantNames + std::str::FromStr + ToString + 'static,
 {
     let (options, chosen): (Vec<String>, _) =
         (T::VARIANTS.iter().map(ToString::to_string).collect(), state.as_ref().map(T::to_string));
-    let on_choose = move |name: Option<String>| state.set(name.and_then(|name| name.parse().ok()));
+    let on_choose = set.reform(|name: Option<String>| name.and_then(|name| name.parse().ok()));
     html! { <Menu {label} {any} {options} {chosen} {on_choose} /> }
 }
 

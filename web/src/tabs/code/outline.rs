@@ -10,21 +10,21 @@ use super::LIST_ROW_HEIGHT;
 use super::reader::Reader;
 use crate::browser;
 use crate::engine::use_answer;
-use crate::widgets::{FIRST_ROWS, VirtualList};
+use crate::widgets::{FIRST_ROWS, VirtualList, elided};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub reader: Reader,
     /// The function with the cursor.
     pub current: Option<FunctionId>,
+    pub filter: String,
 }
 
 #[component]
-pub fn OutlineList(Props { reader, current }: &Props) -> Html {
-    let (filter, needed) = (use_state_eq(String::new), use_state_eq(|| FIRST_ROWS));
+pub fn OutlineList(Props { reader, current, filter }: &Props) -> Html {
+    let needed = use_state_eq(|| FIRST_ROWS);
     let module = reader.module.clone();
-    let answered =
-        use_answer(Outline { module, filter: (*filter).clone(), rows: (*needed).clone(), current: *current });
+    let answered = use_answer(Outline { module, filter: filter.clone(), rows: (*needed).clone(), current: *current });
     let page = answered.as_ref().and_then(|answered| answered.answer.clone().ok());
     let first = answered.as_ref().map_or(0, |answered| answered.question.rows.start);
     let (rows, selected) = page.as_ref().map_or((0, None), |page| (page.total, page.current_row));
@@ -37,11 +37,14 @@ pub fn OutlineList(Props { reader, current }: &Props) -> Html {
             reader.open_outline_row(filter.clone(), row);
         }
     });
+    let names = elided(page.iter().flat_map(|page| &page.entries).map(|entry| &*entry.short_name));
     let cells = move |row: usize| {
-        let entry = page.as_ref().and_then(|page| page.entries.get(row.checked_sub(first)?));
+        let entry = page.as_ref().and_then(|page| page.entries.iter().zip(&names).nth(row.checked_sub(first)?));
         entry.map(entry_cells).unwrap_or_default()
     };
-    let oninput = move |event: InputEvent| filter.set(event.target_unchecked_into::<HtmlInputElement>().value());
+    let oninput = reader.on(|reader, event: InputEvent| {
+        reader.change(|reading| reading.outline_filter = event.target_unchecked_into::<HtmlInputElement>().value());
+    });
     let open_first = on_select.clone();
     let onkeydown = move |event: KeyboardEvent| {
         let next = match event.key().as_str() {
@@ -56,7 +59,7 @@ pub fn OutlineList(Props { reader, current }: &Props) -> Html {
     html! {
         <nav class="outline" aria-label="Outline">
             <h2 role="status">{ heading }</h2>
-            <input id="outline-filter" type="search" {oninput} {onkeydown} autocomplete="off" spellcheck="false"
+            <input id="outline-filter" type="search" value={filter.clone()} {oninput} {onkeydown} autocomplete="off" spellcheck="false"
                 aria-label="Filter the functions" placeholder="Filter functions" />
             <VirtualList id="outline" label="Kernels and device functions" {rows} row_height={LIST_ROW_HEIGHT} {cells}
                 {selected} {content} {on_select} on_need={move |rows| needed.set(rows)}
@@ -65,12 +68,12 @@ pub fn OutlineList(Props { reader, current }: &Props) -> Html {
     }
 }
 
-fn entry_cells(entry: &OutlineEntry) -> Html {
+fn entry_cells((entry, name): (&OutlineEntry, &Html)) -> Html {
     let (kind, letter) = if entry.is_kernel { ("Kernel", "K") } else { ("Device function", "f") };
     html! {
         <>
             <span role="gridcell" class={classes!("letter", entry.is_kernel.then_some("kernel"))} aria-label={kind} title={kind}>{ letter }</span>
-            <span role="gridcell" class="mono" title={entry.demangled.clone()}>{ &entry.short_name }</span>
+            <span role="gridcell" class="mono" title={entry.demangled.clone()}>{ name.clone() }</span>
             <span role="gridcell" class="number muted" title="Lines">{ grouped(entry.lines.len() as u64) }</span>
         </>
     }

@@ -112,7 +112,7 @@ fn heading(reader: &Reader, title: String) -> Html {
     }
 }
 
-fn line_button(reader: &Reader, line: usize, distance: usize, text: String) -> Html {
+pub fn line_button(reader: &Reader, line: usize, distance: usize, text: String) -> Html {
     html! {
         <li style={format!("--distance:{distance}")}>
             <button title={text.clone()} onclick={reader.on(move |reader, _| reader.jump(line))}>

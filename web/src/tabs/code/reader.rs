@@ -8,16 +8,23 @@ use fatlens_core::frontend::query::viewer::{Arrival, Destination, Go, Outline, P
 use fatlens_core::frontend::{
     Direction, FunctionId, Highlight, ObjectId, RegisterRef, SearchHit, SourceLine, SourcePosition, View,
 };
+use serde::{Deserialize, Serialize};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
+use super::operations::OperationChoice;
 use crate::browser;
 use crate::engine::{Workers, use_file};
+use crate::navigator::use_navigator;
+use crate::view_state::{Place, ViewState};
 
 /// Shown above a line that the text scrolls to.
 const ROWS_OF_CONTEXT: usize = 4;
+/// Keeps the address short.
+const LONGEST_WAY_BACK: usize = 100;
 
-#[derive(Default)]
+/// It is the view's [`Place`], less what is skipped.
+#[derive(Default, Serialize, Deserialize)]
 pub struct Reading {
     /// False until the module's first view has arrived.
     pub is_open: bool,
@@ -27,6 +34,7 @@ pub struct Reading {
     pub shows_sources: bool,
     pub shows_graph: bool,
     /// What the pointer is on, while the sources are shown.
+    #[serde(skip)]
     pub hovered: Option<Pointed>,
     /// The kernel's code for two targets, below the text.
     pub compared: Option<Pair>,
@@ -34,11 +42,14 @@ pub struct Reading {
     pub cursor: usize,
     /// As of the latest arrival, which may have opened folds.
     pub row_count: usize,
+    #[serde(skip)]
     pub scroll: Scroll,
     pub pick: Option<Pick>,
     pub found: Found,
     /// The lines that jumps left, latest last.
     pub way_back: Vec<usize>,
+    pub outline_filter: String,
+    pub operations: OperationChoice,
 }
 
 /// One of the things that can be shown or not.
@@ -51,7 +62,7 @@ pub struct Scroll {
     pub serial: u32,
 }
 
-#[derive(Default, Clone, Copy, PartialEq)]
+#[derive(Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Found {
     #[default]
     NotAsked,
@@ -60,7 +71,7 @@ pub enum Found {
 }
 
 /// What is lit, and where it was picked.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Pick {
     Register {
         register: RegisterRef,
@@ -105,11 +116,34 @@ impl PartialEq for Reader {
     }
 }
 
+/// Reads from the view's place, or else from the line with the byte at `offset`, and keeps that place up to date.
 #[hook]
-pub fn use_reader(module: &ObjectId) -> Reader {
-    let workers = Rc::downgrade(&use_file().workers);
+pub fn use_reader(module: &ObjectId, offset: Option<u64>) -> Reader {
+    let (workers, navigator) = (Rc::downgrade(&use_file().workers), use_navigator());
     let reading = use_mut_ref(|| Reading { shows_gauges: true, ..Reading::default() });
-    Reader { module: module.clone(), reading, workers, redraw: use_force_update() }
+    let reader = Reader { module: module.clone(), reading, workers, redraw: use_force_update() };
+    // The place that both last had, which tells whose turn it is to follow.
+    let (agreed, follower) = (use_mut_ref(|| None), reader.clone());
+    let asked = navigator.view().place.clone().filter(|_| navigator.view().selected.as_ref() == Some(&**module));
+    let own = reader.reading().is_open.then(|| Place::of(&*reader.reading()));
+    use_effect_with((offset, asked, own, reader.reading().scroll.serial), move |(offset, asked, own, _)| {
+        if agreed.replace(Some((*offset, asked.clone()))) != Some((*offset, asked.clone())) {
+            match asked.as_ref().and_then(Place::open::<Reading>) {
+                Some(left) => {
+                    follower.change(|reading| *reading = Reading { scroll: reading.scroll.to(left.cursor), ..left })
+                }
+                None => follower.open(Destination::Offset(offset.unwrap_or(0))),
+            }
+        } else if own.is_some() && own != asked {
+            agreed.replace(Some((*offset, own.clone())));
+            navigator.amend(ViewState {
+                selected: Some(follower.module.0),
+                place: own.clone(),
+                ..navigator.view().clone()
+            });
+        }
+    });
+    reader
 }
 
 impl Reader {
@@ -122,7 +156,7 @@ impl Reader {
         Callback::from(move |event| act(&reader, event))
     }
 
-    fn change(&self, edit: impl FnOnce(&mut Reading)) {
+    pub fn change(&self, edit: impl FnOnce(&mut Reading)) {
         edit(&mut self.reading.borrow_mut());
         self.redraw.force_update();
     }
@@ -213,6 +247,12 @@ impl Reader {
 
     pub fn jump(&self, line: usize) {
         self.go(Destination::Line(line), Move::Jump);
+        // The way back is a key of the text.
+        browser::focus("#lines");
+    }
+
+    pub fn step_through_loops(&self, direction: Direction) {
+        self.go(Destination::Loop(direction), Move::Jump);
     }
 
     pub fn back(&self) {
@@ -252,16 +292,23 @@ impl Reader {
     }
 }
 
+impl Scroll {
+    fn to(self, row: usize) -> Self {
+        Self { first_row: row.saturating_sub(ROWS_OF_CONTEXT), serial: self.serial + 1 }
+    }
+}
+
 impl Reading {
     fn arrive(&mut self, Arrival { folded, is_aligned, row, row_count, from_line, .. }: Arrival, how: Move) {
         if !self.is_open {
             (self.is_open, self.view.is_aligned) = (true, is_aligned);
         } else if how != Move::Step && row != self.cursor {
             self.way_back.push(from_line);
+            self.way_back.drain(..self.way_back.len().saturating_sub(LONGEST_WAY_BACK));
         }
         let is_drawn = browser::document().get_element_by_id(&format!("lines-{row}")).is_some();
         if how == Move::Open || !is_drawn {
-            self.scroll = Scroll { first_row: row.saturating_sub(ROWS_OF_CONTEXT), serial: self.scroll.serial + 1 };
+            self.scroll = self.scroll.to(row);
         }
         (self.view.folded, self.cursor, self.row_count) = (folded, row, row_count);
     }

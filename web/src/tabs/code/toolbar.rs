@@ -25,7 +25,7 @@ pub fn about(reader: &Reader, module: &Module, line_count: Option<usize>) -> Htm
             <strong class="kind" data-kind={kind}>
                 { format!("{} module {}", module.language.title(), module.object) }
             </strong>
-            for fact in [&module.target, &module.source_name].into_iter().flatten() { <span>{ fact }</span> }
+            for fact in [&module.target, &module.title].into_iter().flatten() { <span>{ fact }</span> }
             <span class="muted">{ line_count.map(|count| counted(count as u64, "line")) }</span>
             <a href={kernels.href()}>{ counted(module.kernel_count as u64, "kernel") }</a>
             <span class="spacer" />
@@ -70,7 +70,7 @@ pub fn navigation(reader: &Reader, language: Language, has_sources: bool) -> Htm
             <button id="back" disabled={way_back.is_none()}
                 title={way_back.map(|line| format!("Back to line {line}"))}
                 onclick={reader.on(|reader, _| { reader.back(); browser::focus("#lines"); })}>{ "← Back" }</button>
-            <input id="filter" type="search" oninput={on_search} onkeydown={on_search_key} autocomplete="off"
+            <input id="filter" type="search" value={reader.reading().view.search.clone()} oninput={on_search} onkeydown={on_search_key} autocomplete="off"
                 spellcheck="false" aria-label="Search the text" placeholder="Search  /" />
             { steppers(reader, "match", Reader::step_through_matches) }
             <span id="matches" class="muted" role="status">{ found }</span>

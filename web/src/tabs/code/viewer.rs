@@ -1,11 +1,12 @@
 //! One module: its outline, its text in a virtual list, and the panes that explain it.
 
 use fatlens_core::frontend::query::viewer::Module;
-use fatlens_core::frontend::query::viewer::{Destination, Lines, Pointed};
+use fatlens_core::frontend::query::viewer::{Function, Lines, Pointed};
 use fatlens_core::frontend::{FunctionId, Language, Row, SyntaxKind, View};
 use yew::prelude::*;
 
 use super::beside::Beside;
+use super::disassembly::DisassemblyBanner;
 use super::function_pane::FunctionPane;
 use super::graph::GraphPane;
 use super::line::Line;
@@ -14,6 +15,7 @@ use super::reader::{Pick, use_reader};
 use super::{extension, keys, pick_pane, toolbar};
 use crate::browser;
 use crate::engine::use_answer;
+use crate::navigator::use_navigator;
 use crate::widgets::{Message, SideBySide, VirtualList};
 
 pub const LINE_HEIGHT: u32 = 19;
@@ -29,10 +31,7 @@ pub struct Props {
 
 #[component]
 pub fn Viewer(Props { module, offset }: &Props) -> Html {
-    let reader = use_reader(&module.object);
-    let opener = reader.clone();
-    use_effect_with(*offset, move |offset| opener.open(Destination::Offset(offset.unwrap_or(0))));
-
+    let (reader, navigator) = (use_reader(&module.object, *offset), use_navigator());
     let (needed, has_text) = (use_state_eq(|| 0..0), use_state_eq(|| false));
     let reading = reader.reading();
     let lines = |view: View, rows| Lines { module: module.object.clone(), view, rows };
@@ -60,13 +59,6 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
     latest_function.replace(function);
 
     let excerpt = answered.as_ref().and_then(|answered| answered.answer.clone().ok()).filter(|_| reading.is_open);
-    use_effect_with((*offset, excerpt.is_some()), |(offset, _)| {
-        // The link that led here is gone, and the focus with it.
-        if offset.is_some() {
-            browser::focus("#lines");
-        }
-    });
-
     let has_sources = excerpt.as_ref().is_some_and(|excerpt| excerpt.has_source_lines);
     let painted = has_text.setter();
     use_effect_with(answered.as_ref().is_some_and(|answered| !answered.question.rows.is_empty()), move |&has_rows| {
@@ -120,15 +112,26 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
         shows_sources.then_some("shows-sources"),
     );
     let (pick, compared) = (reading.pick.clone(), reading.compared.clone());
+    let (filter, choice) = (reading.outline_filter.clone(), reading.operations);
     drop(reading);
+    // What is lit is explained at the top of its pane.
+    use_effect_with(pick.clone(), |pick| {
+        browser::find::<web_sys::Element>(".inspector")
+            .filter(|_| pick.is_some())
+            .iter()
+            .for_each(|pane| pane.set_scroll_top(0));
+    });
     html! {
         <>
             if had_text {
-                <OutlineList reader={reader.clone()} current={current.as_ref().and_then(|row| row.function)} />
+                <OutlineList reader={reader.clone()} current={current.as_ref().and_then(|row| row.function)} {filter} />
             } else {
                 <nav class="outline" />
             }
             <div {class} style={format!("--digits:{digits}")}>
+                if let Some(kernel) = navigator.view().kernel.clone().filter(|_| line.is_some()) {
+                    <DisassemblyBanner {kernel} shown={Function { module: module.object.clone(), function }} />
+                }
                 { toolbar::about(&reader, module, line_count) }
                 { toolbar::navigation(&reader, module.language, has_sources) }
                 for note in notes { <p class="banner">{ note }</p> }
@@ -152,7 +155,7 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
             <aside class="detail inspector" aria-label="About the code">
                 { pick.as_ref().map(|pick| pick_pane::pane(&reader, pick)) }
                 if had_text {
-                    <FunctionPane reader={reader.clone()} language={module.language} {function} {block} {line} />
+                    <FunctionPane reader={reader.clone()} language={module.language} {function} {block} {line} {choice} />
                 }
                 { keys::help() }
             </aside>

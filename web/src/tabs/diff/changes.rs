@@ -11,7 +11,8 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::engine::use_answer;
-use crate::view_state::{ViewState, use_navigator};
+use crate::navigator::use_navigator;
+use crate::view_state::ViewState;
 use crate::widgets::{ExportButton, FIRST_ROWS, Menu, Message, PlainTable, SideBySide};
 
 #[derive(Properties, PartialEq)]
@@ -59,7 +60,7 @@ pub fn Changes(props: &Props) -> Html {
     let selector = navigator.clone();
     let on_select = move |row| selector.amend(ViewState { row: Some(row), ..selector.view().clone() });
     let (summary, rows) = (&page.summary, page.rows.iter().map(|(_, cells)| cells.clone()).collect::<Rc<[_]>>());
-    let count = counted(page.listed as u64, "kernel");
+    let count = counted(page.listed as u64, "row");
     html! {
         <>
             <div class="toolbar">

@@ -2,34 +2,25 @@
 
 mod changes;
 
-use fatlens_core::frontend::query::diff::Changes;
-use fatlens_core::frontend::{Options, Question};
-use fatlens_worker::protocol::{Request, Stage, SurveyStage};
-use futures_util::StreamExt;
-use futures_util::future::abortable;
+use fatlens_worker::protocol::{Request, SurveyStage};
 use js_sys::Array;
-use web_sys::{HtmlElement, HtmlInputElement};
+use web_sys::HtmlInputElement;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use crate::browser;
-use crate::engine::{Chosen, FileAt, OpenFile, Workers, use_file};
+use crate::engine::{FileAt, OtherSide, SideState as State, add_headers, are_headers, use_file, use_headers};
+use crate::navigator::use_navigator;
 use crate::shell::folders;
-use crate::view_state::{ViewState, use_navigator};
-use crate::widgets::{AbortOnDrop, Message, SurveyBar};
-
-#[derive(PartialEq)]
-enum State {
-    Idle,
-    Reading { percent: u8 },
-    Failed(String),
-}
+use crate::view_state::{Tab, ViewState};
+use crate::widgets::{Message, SurveyBar};
 
 #[component]
 pub fn DiffTab(props: &super::Props) -> Html {
     let file = use_file();
-    let (navigator, state) = (use_navigator(), use_state_eq(|| State::Idle));
-    let running = use_mut_ref(|| None::<AbortOnDrop>);
+    let (navigator, headers) = (use_navigator(), use_headers());
+    let other: OtherSide = use_context().expect("the workspace provides it");
+    let state = other.state.clone();
     // The owner keeps the comparison. A new key makes the table ask for it again.
     let swaps = use_state(|| 0u32);
     if !props.is_final {
@@ -37,17 +28,14 @@ pub fn DiffTab(props: &super::Props) -> Html {
     }
 
     let compare = {
-        let (file, state, running) = (file.clone(), state.setter(), running.clone());
+        let (file, other, navigator) = (file.clone(), other.clone(), navigator.clone());
         Callback::from(move |files: Vec<FileAt>| {
-            state.set(State::Reading { percent: 0 });
-            let (reading, handle) = abortable(read_other(file.clone(), files, state.clone()));
-            running.replace(Some(AbortOnDrop(handle)));
-            let state = state.clone();
-            spawn_local(async move {
-                if let Ok(outcome) = reading.await {
-                    state.set(outcome.map_or_else(State::Failed, |()| State::Idle));
-                }
-            });
+            if are_headers(&files) {
+                add_headers(&headers, files);
+                return navigator.switch_to(Tab::Runtime);
+            }
+            navigator.amend(ViewState { row: None, ..navigator.view().clone() });
+            other.start(&file, files);
         })
     };
     let onchange = {
@@ -74,20 +62,16 @@ pub fn DiffTab(props: &super::Props) -> Html {
             }
         });
     };
-    let on_choose = |()| browser::find::<HtmlElement>("#other-file").iter().for_each(HtmlElement::click);
+    let on_choose = |()| _ = browser::click("#other-file");
     let (key, workers) = (*swaps, file.workers.clone());
-    let is_surveyed = !matches!(file.survey_stage(&code_options()), None | Some(SurveyStage::Running { .. }));
+    let is_surveyed = !matches!(file.survey_stage(&OtherSide::options()), None | Some(SurveyStage::Running { .. }));
     let on_swap = move |()| {
         navigator.amend(ViewState { row: None, ..navigator.view().clone() });
         // The owner answers in order, so there is no need to wait.
         drop(workers.request::<()>(Request::SwapSides, &Array::new()));
         swaps.set(key + 1);
     };
-    let setter = state.setter();
-    let cancel = move |_| {
-        running.take();
-        setter.set(State::Idle);
-    };
+    let cancel = move |_| other.cancel();
     html! {
         <div class="diff" {ondrop}>
             <input id="other-file" type="file" multiple=true class="unseen" tabindex="-1" aria-label="Files to compare with" {onchange} />
@@ -95,7 +79,7 @@ pub fn DiffTab(props: &super::Props) -> Html {
                 <p class="banner" role="alert"><strong>{ "The second file was not read. " }</strong>{ reason }</p>
             }
             if file.status.is_compared || matches!(*state, State::Reading { .. }) {
-                <SurveyBar options={code_options()} label="Reading this file's code" />
+                <SurveyBar options={OtherSide::options()} label="Reading this file's code" />
             }
             if let State::Reading { percent } = *state {
                 <Message title="Reading the second file">
@@ -107,29 +91,4 @@ pub fn DiffTab(props: &super::Props) -> Html {
             }
         </div>
     }
-}
-
-/// Every read ends with the file's digest anyway.
-fn code_options() -> Options {
-    Options { file_digest: false, ..Changes.needs().unwrap_or_default() }
-}
-
-async fn read_other(file: OpenFile, files: Vec<FileAt>, state: UseStateSetter<State>) -> Result<(), String> {
-    let stopped = || "The read stopped, perhaps for lack of memory. The command can compare them.".to_owned();
-    let (other, mut statuses) = Workers::start(&file.workers.program, Chosen::new(files), code_options());
-    loop {
-        match statuses.next().await.ok_or_else(stopped)?.stage {
-            Stage::Reading(progress) => state.set(State::Reading { percent: progress.percent() }),
-            Stage::Starting | Stage::Hashing => {}
-            Stage::Done => break,
-            Stage::Failed(error) => return Err(error.message),
-            Stage::Crashed(_) => return Err(stopped()),
-        }
-    }
-    let report =
-        other.request::<()>(Request::HandOver, &Array::new()).await.and_then(|reply| reply.blob).ok_or_else(stopped)?;
-    let attachments: Array = other.chosen.files.iter().collect();
-    attachments.unshift(&report);
-    let reply = file.workers.request(Request::CompareWith, &attachments).await.ok_or_else(stopped)?;
-    reply.answer.map_err(|error| error.message)
 }

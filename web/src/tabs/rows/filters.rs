@@ -10,7 +10,8 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::browser;
-use crate::view_state::{ViewState, use_navigator};
+use crate::navigator::use_navigator;
+use crate::view_state::ViewState;
 use crate::widgets::{ExportButton, Menu};
 
 #[derive(Properties, PartialEq)]
@@ -51,7 +52,7 @@ pub fn Filters(Props { overview, query, table }: &Props) -> Html {
     let kinds: BTreeSet<_> = overview.targets.iter().flat_map(|bar| bar.row.by_kind.keys()).collect();
     let kinds: Vec<String> = kinds.into_iter().map(ToString::to_string).collect();
     let left_out = table.as_ref().map_or(0, |table| table.left_out);
-    let noun = if collection == Collection::Kernels { "kernel" } else { "object" };
+    let noun = if collection == Collection::Kernels { "row" } else { "object" };
     html! {
         <div class="toolbar" role="search">
             <input id="filter" type="search" value={view.search.clone()} {oninput} {onkeydown} autocomplete="off"

@@ -8,7 +8,8 @@ use yew::prelude::*;
 use super::descriptor;
 use super::occupancy::OccupancySection;
 use crate::engine::use_answer;
-use crate::view_state::{Tab, ViewState, use_navigator};
+use crate::navigator::use_navigator;
+use crate::view_state::{Tab, ViewState};
 use crate::widgets::ExportButton;
 use crate::widgets::detail::{Pane, copy_button, figures, limitations};
 
@@ -22,9 +23,9 @@ pub fn KernelPane(props: &Props) -> Html {
     let navigator = use_navigator();
     let answer = use_answer(Kernel(props.id.clone())).and_then(|answered| answered.answer.clone().ok());
     let Some(Some(kernel)) = answer.as_deref() else { return Html::default() };
-    let same_target = ViewState { target: kernel.target.clone(), ..navigator.view().beside(Tab::Kernels) };
-    let image =
-        ViewState { object: Some(kernel.object_id.clone()), ..ViewState::selecting(Tab::Objects, &kernel.object_id) };
+    let view = navigator.view();
+    let same_target = ViewState { target: kernel.target.clone(), ..view.beside(Tab::Kernels) };
+    let image = ViewState { object: Some(kernel.object_id.clone()), ..view.selecting(Tab::Objects, &kernel.object_id) };
     html! {
         <Pane title={kernel.short_name.clone()}>
             <p class="actions">
@@ -38,15 +39,15 @@ pub fn KernelPane(props: &Props) -> Html {
                 { copy_button("Copy name", kernel.name.clone()) }
                 <ExportButton label="Download image" export={Export::Decoded(kernel.object_id.clone())} />
                 for ptx in kernel.code.iter().skip(1) {
-                    <a class="button" href={view_of(kernel, Some(ptx)).href()}>{ code_label(Some(ptx)) }</a>
+                    <a class="button" href={view_of(kernel, Some(ptx), view).href()}>{ code_label(Some(ptx)) }</a>
                 }
-                if let Some(code) = code_link(kernel) {
+                if let Some(code) = code_link(kernel, view) {
                     <a class="button primary" href={code.href()}>{ code_label(kernel.code.first()) }</a>
                 }
             </p>
             { limitations(&kernel.limitations) }
             { figures(&kernel.figures) }
-            <OccupancySection key={kernel.id.to_string()} id={kernel.id.clone()} />
+            <OccupancySection id={kernel.id.clone()} />
             <h3>{ "Parameter layout" }</h3>
             { parameters(kernel) }
             { kernel.descriptor.as_ref().map(descriptor::table) }
@@ -60,16 +61,16 @@ pub fn KernelPane(props: &Props) -> Html {
     }
 }
 
-pub fn code_link(kernel: &KernelDetail) -> Option<ViewState> {
-    Some(view_of(kernel, kernel.code.first())).filter(|view| view.kernel.is_some() || view.selected.is_some())
+pub fn code_link(kernel: &KernelDetail, view: &ViewState) -> Option<ViewState> {
+    Some(view_of(kernel, kernel.code.first(), view)).filter(|view| view.kernel.is_some() || view.selected.is_some())
 }
 
-fn view_of(kernel: &KernelDetail, code: Option<&CodeLink>) -> ViewState {
+fn view_of(kernel: &KernelDetail, code: Option<&CodeLink>, view: &ViewState) -> ViewState {
     ViewState {
         kernel: kernel.disassembly.as_ref().map(|_| kernel.id.clone()),
         selected: code.map(|code| code.object.0.clone()),
         offset: code.map(|code| code.offset),
-        ..ViewState::of(Tab::Code)
+        ..view.beside(Tab::Code)
     }
 }
 

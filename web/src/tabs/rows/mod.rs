@@ -20,7 +20,8 @@ use self::filters::Filters;
 use self::kernel_pane::KernelPane;
 use self::object_pane::ObjectPane;
 use crate::engine::{Workers, use_answer, use_file};
-use crate::view_state::{Navigator, ViewState, use_navigator};
+use crate::navigator::{Navigator, use_navigator};
+use crate::view_state::ViewState;
 use crate::widgets::{DataTable, FIRST_ROWS, Message, SurveyBar};
 
 #[derive(Properties, PartialEq)]
@@ -142,9 +143,15 @@ fn id_at(table: &Table, row: usize) -> Option<Id> {
 /// Follows the first link of the row's detail pane.
 async fn open(workers: Rc<Workers>, collection: Collection, id: Id, navigator: Navigator) {
     let link = if collection == Collection::Kernels {
-        workers.ask(Kernel(KernelId(id))).await.and_then(|reply| kernel_pane::code_link(&reply.answer.ok()??))
+        workers
+            .ask(Kernel(KernelId(id)))
+            .await
+            .and_then(|reply| kernel_pane::code_link(&reply.answer.ok()??, navigator.view()))
     } else {
-        workers.ask(Object(ObjectId(id))).await.and_then(|reply| object_pane::code_link(&reply.answer.ok()??))
+        workers
+            .ask(Object(ObjectId(id)))
+            .await
+            .and_then(|reply| object_pane::code_link(&reply.answer.ok()??, navigator.view()))
     };
     if let Some(link) = link {
         navigator.go(link);

@@ -7,6 +7,7 @@ use fatlens_core::frontend::{Dialect, Language, ObjectDetail, ObjectId};
 use yew::prelude::*;
 
 use crate::engine::use_answer;
+use crate::navigator::use_navigator;
 use crate::view_state::{Tab, ViewState};
 use crate::widgets::ExportButton;
 use crate::widgets::detail::{Pane, copy_button, figures, limitations};
@@ -18,9 +19,10 @@ pub struct Props {
 
 #[component]
 pub fn ObjectPane(props: &Props) -> Html {
+    let navigator = use_navigator();
     let answer = use_answer(Object(props.id.clone())).and_then(|answered| answered.answer.clone().ok());
     let Some(Some(object)) = answer.as_deref() else { return Html::default() };
-    let kernels = ViewState { object: Some(object.id.clone()), ..ViewState::of(Tab::Kernels) };
+    let kernels = ViewState { object: Some(object.id.clone()), ..navigator.view().beside(Tab::Kernels) };
     html! {
         <Pane title={format!("{} {}", object.kind, object.id)}>
             <p class="actions">
@@ -30,7 +32,7 @@ pub fn ObjectPane(props: &Props) -> Html {
                 <span class="spacer" />
                 { copy_button("Copy id", object.id.to_string()) }
                 <ExportButton label="Download" export={Export::Decoded(object.id.clone())} />
-                if let Some(code) = code_link(object) {
+                if let Some(code) = code_link(object, navigator.view()) {
                     <a class="button primary" href={code.href()}>
                         { if object.language == Some(Language::Text(Dialect::Ptx)) { "Open PTX" } else { "Open code" } }
                     </a>
@@ -42,6 +44,6 @@ pub fn ObjectPane(props: &Props) -> Html {
     }
 }
 
-pub fn code_link(object: &ObjectDetail) -> Option<ViewState> {
-    object.language.map(|_| ViewState::selecting(Tab::Code, &object.id))
+pub fn code_link(object: &ObjectDetail, view: &ViewState) -> Option<ViewState> {
+    object.language.map(|_| view.selecting(Tab::Code, &object.id))
 }

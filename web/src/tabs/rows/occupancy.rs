@@ -6,6 +6,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::engine::use_answer;
+use crate::navigator::use_navigator;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -14,21 +15,15 @@ pub struct Props {
 
 #[component]
 pub fn OccupancySection(Props { id }: &Props) -> Html {
-    let choice = use_state_eq(LaunchChoice::default);
-    let answer = use_answer(OccupancyOf { kernel: id.clone(), choice: *choice })
-        .and_then(|answered| answered.answer.clone().ok());
+    let navigator = use_navigator();
+    let view = navigator.view();
+    let choice = LaunchChoice { block: view.block, dynamic_shared_bytes: view.dynamic_shared.unwrap_or(0) };
+    let answer =
+        use_answer(OccupancyOf { kernel: id.clone(), choice }).and_then(|answered| answered.answer.clone().ok());
     let Some(Some(occupancy)) = answer.as_deref() else { return Html::default() };
-    let change = |edit: fn(&mut LaunchChoice, Option<u32>)| {
-        let (mut current, setter) = (*choice, choice.setter());
-        edit(&mut current, None);
-        Callback::from(move |number: Option<u32>| {
-            let mut next = current;
-            edit(&mut next, number);
-            setter.set(next);
-        })
-    };
-    let set_block = change(|choice, block| choice.block = block.map(|block| block.clamp(1, LARGEST_BLOCK)));
-    let set_shared = change(|choice, bytes| choice.dynamic_shared_bytes = bytes.unwrap_or(0));
+    let set_block =
+        navigator.amending(|view, block: Option<u32>| view.block = block.map(|block| block.clamp(1, LARGEST_BLOCK)));
+    let set_shared = navigator.amending(|view, bytes| view.dynamic_shared = bytes);
     let typed = |event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value().parse().ok();
     html! {
         <section class="occupancy">
@@ -42,7 +37,7 @@ pub fn OccupancySection(Props { id }: &Props) -> Html {
                 </label>
                 <label>{ "Dynamic shared" }
                     <input id="dynamic-shared" type="number" min="0" placeholder="bytes" oninput={set_shared.reform(typed)}
-                        value={Some(choice.dynamic_shared_bytes).filter(|&bytes| bytes > 0).map(|bytes| bytes.to_string()).unwrap_or_default()} />
+                        value={view.dynamic_shared.map(|bytes| bytes.to_string()).unwrap_or_default()} />
                 </label>
             </p>
         </section>

@@ -1,16 +1,18 @@
 //! What the host code asks of CUDA and HIP, and how much of an API header that is.
 
-mod headers;
 mod sections;
 
 use fatlens_core::frontend::query::api::Api;
 use fatlens_core::frontend::query::export::Export;
 use fatlens_core::frontend::{ApiTableKind, ApiUsage};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Props;
-use crate::engine::use_answer;
-use crate::view_state::use_navigator;
+use crate::browser;
+use crate::engine::{HeaderChange, Headers, add_headers, use_answer, use_headers};
+use crate::navigator::use_navigator;
+use crate::shell::folders;
 use crate::widgets::{ExportButton, Message};
 
 #[component]
@@ -25,9 +27,10 @@ pub fn RuntimeTab(props: &Props) -> Html {
 
 #[component]
 fn Usage() -> Html {
-    let headers = headers::use_headers();
+    let headers = use_headers();
     let member = use_navigator().view().member.clone();
-    let Some(answered) = use_answer(Api { headers: headers.list(), member, ..Api::default() }) else {
+    let Some(answered) = use_answer(Api { headers: headers.0.values().cloned().collect(), member, ..Api::default() })
+    else {
         return html! { <Message title="Reading imports…" /> };
     };
     let usage = match &answered.answer {
@@ -35,9 +38,9 @@ fn Usage() -> Html {
         Err(error) => return html! { <Message title="Imports are not available"><p>{ &error.message }</p></Message> },
     };
     html! {
-        <div class="runtime" ondrop={headers.on_drop()}>
+        <div class="runtime">
             <div class="toolbar">
-                { headers.controls() }
+                { controls(&headers) }
                 <span class="spacer" />
                 { exports(&answered.question, usage) }
             </div>
@@ -49,6 +52,27 @@ fn Usage() -> Html {
                 </div>
             </div>
         </div>
+    }
+}
+
+fn controls(headers: &Headers) -> Html {
+    let added = headers.clone();
+    let onchange = move |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        add_headers(&added, input.files().iter().flat_map(folders::picked).collect());
+        input.set_value("");
+    };
+    let chip = |name: &String| {
+        let (headers, label, name) = (headers.dispatcher(), format!("{name} ✕"), name.clone());
+        let onclick = move |_| headers.dispatch(HeaderChange::Remove(name.clone()));
+        html! { <button class="chip" title="Remove this header" {onclick}>{ label }</button> }
+    };
+    html! {
+        <>
+            <input id="headers" type="file" multiple=true class="unseen" tabindex="-1" aria-label="Headers" {onchange} />
+            <button onclick={|_| _ = browser::click("#headers")}>{ "Add a header" }</button>
+            { for headers.0.keys().map(chip) }
+        </>
     }
 }
 

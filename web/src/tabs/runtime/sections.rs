@@ -60,12 +60,13 @@ pub fn coverage(usage: &ApiUsage) -> Html {
         };
     };
     let mut apis = usage.apis.iter();
-    let group = |ApiGroup { name, counts: ApiCounts { apis: count, used, .. }, .. }: &ApiGroup| {
+    let group = |ApiGroup { name, counts: counts @ ApiCounts { apis: count, used, .. }, .. }: &ApiGroup| {
+        let seen = usage.used(*counts).map_or("?".into(), |used| used.to_string());
         html! {
             <details class="group">
                 <summary>
                     <span class="name">{ name }</span>
-                    <span class="muted">{ format!("{used} of {count}") }</span>
+                    <span class="muted">{ format!("{seen} of {count}") }</span>
                     <span class="share" aria-hidden="true"><span style={format!("width:{}%", (100 * used).div_ceil(*count.max(&1)))} /></span>
                 </summary>
                 <ul>{ for apis.by_ref().take(*count).map(api) }</ul>

@@ -6,6 +6,7 @@ use fatlens_core::frontend::{Duplicate, Repeated};
 use yew::prelude::*;
 
 use crate::engine::use_answer;
+use crate::navigator::use_navigator;
 use crate::view_state::{Tab, ViewState};
 
 #[derive(Properties, PartialEq)]
@@ -15,14 +16,14 @@ pub struct Props {
 
 #[component]
 pub fn DuplicatesPane(Props { member }: &Props) -> Html {
-    let is_asked = use_state(|| false);
+    let navigator = use_navigator();
     html! {
         <section id="duplicates">
             <h3>{ "Identical images and kernels" }</h3>
-            if *is_asked {
+            if navigator.view().duplicates {
                 <Found member={member.clone()} />
             } else {
-                <p><button onclick={move |_| is_asked.set(true)}>{ "Find them" }</button></p>
+                <p><button onclick={navigator.amending(|view, _| view.duplicates = true)}>{ "Find them" }</button></p>
             }
         </section>
     }
@@ -30,7 +31,7 @@ pub fn DuplicatesPane(Props { member }: &Props) -> Html {
 
 #[component]
 fn Found(Props { member }: &Props) -> Html {
-    let answered = use_answer(Duplicates(member.clone()));
+    let (navigator, answered) = (use_navigator(), use_answer(Duplicates(member.clone())));
     match answered.as_ref().map(|answered| &answered.answer) {
         None => html! { <p class="muted" role="status">{ "Comparing…" }</p> },
         Some(Err(error)) => html! { <p class="caution" role="alert">{ &error.message }</p> },
@@ -49,7 +50,7 @@ fn Found(Props { member }: &Props) -> Html {
                             for title in ["target", "copies", "wasted"] { <th class="number">{ title }</th> }
                         </tr>
                     </thead>
-                    <tbody>{ for found.rows.iter().map(row) }</tbody>
+                    <tbody>{ for found.rows.iter().map(|copies| row(copies, navigator.view())) }</tbody>
                 </table>
                 <p class="muted">{ Duplicate::CAVEAT }</p>
             </>
@@ -57,9 +58,9 @@ fn Found(Props { member }: &Props) -> Html {
     }
 }
 
-fn row(copies: &Duplicate) -> Html {
+fn row(copies: &Duplicate, view: &ViewState) -> Html {
     let tab = if copies.repeated == Repeated::Image { Tab::Objects } else { Tab::Kernels };
-    let href = copies.ids.first().map(|id| ViewState::selecting(tab, id).href());
+    let href = copies.ids.first().map(|id| view.selecting(tab, id).href());
     let target = copies.target.clone().unwrap_or_default();
     html! {
         <tr>

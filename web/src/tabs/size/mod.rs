@@ -12,17 +12,16 @@ use yew::prelude::*;
 
 use super::Props;
 use crate::engine::use_answer;
-use crate::view_state::{ViewState, use_navigator};
+use crate::navigator::use_navigator;
+use crate::view_state::ViewState;
 use crate::widgets::Message;
 
 #[component]
 pub fn SizeTab(props: &Props) -> Html {
-    let member = use_navigator().view().member.clone();
     if !props.is_final {
         return html! { <Message title="The sizes come once the whole file is read." /> };
     }
-    // What was ticked or asked for one member means nothing for another.
-    html! { <>{ for [html! { <Sizes key={member.unwrap_or_default()} ..props.clone() /> }] }</> }
+    html! { <Sizes ..props.clone() /> }
 }
 
 #[component]
@@ -42,8 +41,9 @@ fn Sizes(Props { overview, .. }: &Props) -> Html {
         let navigator = navigator.clone();
         html! { <button aria-pressed={is_on.to_string()} onclick={move |_| navigator.go(next.clone())}>{ label }</button> }
     };
-    let grouping =
-        |&one: &Grouping| choice(one.into(), one == by, ViewState { by: Some(one), ..view.beside(view.tab) });
+    let grouping = |&one: &Grouping| {
+        choice(one.into(), one == by, ViewState { by: Some(one), zoom: String::new(), measure: None, ..view.clone() })
+    };
     let level = answered.answer.as_ref().ok();
     let measure = |&one: &SizeMeasure| {
         choice(

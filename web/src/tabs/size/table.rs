@@ -5,6 +5,8 @@ use fatlens_core::frontend::words::{grouped, percent};
 use fatlens_core::frontend::{Cell, SizeMeasure, SizeRow, SizeView, Sizes};
 use yew::prelude::*;
 
+use crate::widgets::elided;
+
 pub fn table(level: &SizeView, asked: &SizeLevel, below: &dyn Fn(&str) -> String) -> Html {
     let has_instances = level.rows.iter().any(|row| row.instances.is_some());
     let number = |text: String| html! { <td class="number">{ text }</td> };
@@ -14,16 +16,17 @@ pub fn table(level: &SizeView, asked: &SizeLevel, below: &dyn Fn(&str) -> String
         let instances = has_instances.then(|| instances.map(grouped).unwrap_or_default());
         bytes.chain(instances).chain([Cell::text(share).display().into_owned()]).map(number).collect::<Html>()
     };
-    let row = |(row, has_parts): (&SizeRow, &bool)| {
+    let row = |((row, has_parts), name): ((&SizeRow, &bool), Html)| {
         html! {
             <tr>
                 <th scope="row" class={classes!(row.is_bracketed().then_some("muted"))} title={row.name.clone()}>
-                    if *has_parts { <a href={below(&row.name)}>{ &row.name }</a> } else { { &row.name } }
+                    if *has_parts { <a href={below(&row.name)}>{ name }</a> } else { { name } }
                 </th>
                 { numbers(row.sizes(), row.instances) }
             </tr>
         }
     };
+    let names = elided(level.rows.iter().map(|row| &*row.name));
     let title = |measure: &SizeMeasure| html! { <th class="number">{ format!("{measure} bytes") }</th> };
     html! {
         <>
@@ -36,7 +39,7 @@ pub fn table(level: &SizeView, asked: &SizeLevel, below: &dyn Fn(&str) -> String
                         <th class="number">{ "share" }</th>
                     </tr>
                 </thead>
-                <tbody>{ for level.rows.iter().zip(&level.has_parts).map(row) }</tbody>
+                <tbody>{ for level.rows.iter().zip(&level.has_parts).zip(names).map(row) }</tbody>
                 <tfoot><tr><th scope="row">{ "Total" }</th>{ numbers(level.total, None) }</tr></tfoot>
             </table>
             <p class="muted">

@@ -4,30 +4,38 @@ use fatlens_core::frontend::words::readable_bytes;
 use fatlens_core::frontend::{SizeView, Tile};
 use yew::prelude::*;
 
+use crate::widgets::elided;
+
 const HUES: usize = 6;
 
 pub fn treemap(level: &SizeView, below: &dyn Fn(&str) -> String) -> Html {
     if level.tiles.is_empty() {
         return html! { <p class="treemap empty">{ format!("Nothing here has {} bytes of its own.", level.measure) }</p> };
     }
+    let labels = elided(level.tiles.iter().map(|tile| &*tile.name));
     let tile = |(index, tile): (usize, &Tile)| {
         let hue = (!tile.name.starts_with('[')).then(|| (index % HUES).to_string());
         let (href, size) = ((!tile.parts.is_empty()).then(|| below(&tile.name)), readable_bytes(tile.bytes));
         html! {
             <a class="tile" data-hue={hue} {href} tabindex="-1" style={place(tile)} title={format!("{}: {size}", tile.name)}>
-                <span><b>{ &tile.name }</b>{ " " }{ size }</span>
-                <div>{ for tile.parts.iter().map(|one| part(one, &tile.name)) }</div>
+                <p>{ labels[index].clone() }<span>{ size }</span></p>
+                <div>{ parts(tile) }</div>
             </a>
         }
     };
     html! { <div class="treemap" aria-hidden="true">{ for level.tiles.iter().enumerate().map(tile) }</div> }
 }
 
-fn part(tile: &Tile, whole: &str) -> Html {
+fn parts(whole: &Tile) -> Html {
     // Under a template's name, only the arguments tell its instances apart.
-    let label = tile.name.strip_prefix(whole).filter(|rest| rest.starts_with('<')).unwrap_or(&tile.name);
-    let title = format!("{}: {}", tile.name, readable_bytes(tile.bytes));
-    html! { <div class="part" style={place(tile)} {title}><span>{ label }</span></div> }
+    let labels = whole
+        .parts
+        .iter()
+        .map(|part| part.name.strip_prefix(&whole.name).filter(|rest| rest.starts_with('<')).unwrap_or(&part.name));
+    let part = |(tile, label): (&Tile, Html)| {
+        html! { <div class="part" style={place(tile)} title={format!("{}: {}", tile.name, readable_bytes(tile.bytes))}>{ label }</div> }
+    };
+    whole.parts.iter().zip(elided(labels)).map(part).collect()
 }
 
 /// In whole hundredths of a percent, since printing floats would add to the page's size.

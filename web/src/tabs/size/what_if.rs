@@ -7,6 +7,8 @@ use fatlens_core::frontend::{Overview, TargetBar, WhatIf};
 use yew::prelude::*;
 
 use crate::engine::use_answer;
+use crate::navigator::use_navigator;
+use crate::view_state::Place;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -16,14 +18,15 @@ pub struct Props {
 
 #[component]
 pub fn WhatIfPane(Props { overview, member }: &Props) -> Html {
-    let change = use_state(WhatIf::default);
-    let asked = SizeChange { member: member.clone(), change: (*change).clone() };
+    let navigator = use_navigator();
+    let change: WhatIf = navigator.view().place.as_ref().and_then(Place::open).unwrap_or_default();
+    let set = navigator.amending(|view, next: WhatIf| view.place = Some(Place::of(&next)));
+    let asked = SizeChange { member: member.clone(), change: change.clone() };
     let answered = use_answer(asked.clone()).filter(|answered| answered.question == asked);
     let tick = |label: &str, checked: bool, next: WhatIf| {
-        let change = change.setter();
         html! {
             <label>
-                <input type="checkbox" value={label.to_owned()} {checked} onchange={move |_| change.set(next.clone())} />
+                <input type="checkbox" value={label.to_owned()} {checked} onchange={set.reform(move |_| next.clone())} />
                 { label }
             </label>
         }
@@ -36,7 +39,7 @@ pub fn WhatIfPane(Props { overview, member }: &Props) -> Html {
     };
     let estimate = {
         let change = change.clone();
-        move |_| change.set(WhatIf { estimate: true, ..(*change).clone() })
+        set.reform(move |_| WhatIf { estimate: true, ..change.clone() })
     };
     let outcome = match answered.as_ref().map(|answered| &answered.answer) {
         _ if change.drop.is_empty() && !change.compress => {
@@ -64,7 +67,7 @@ pub fn WhatIfPane(Props { overview, member }: &Props) -> Html {
         <section id="what-if">
             <h3>{ "What if you drop these targets?" }</h3>
             <div class="ticks">{ for overview.targets.iter().map(target) }</div>
-            { tick("Compress what is uncompressed", change.compress, WhatIf { compress: !change.compress, ..(*change).clone() }) }
+            { tick("Compress what is uncompressed", change.compress, WhatIf { compress: !change.compress, ..change.clone() }) }
             <div class="outcome" role="status">{ outcome }</div>
         </section>
     }

@@ -57,6 +57,16 @@ pub fn parse(text: &str) -> Vec<Group> {
     parser.finish()
 }
 
+/// The header that declares the API of which this one has only some wrappers.
+pub fn included_api(text: &str) -> Option<&'static str> {
+    let included = |line| str::strip_prefix(line, '#')?.trim_start().strip_prefix("include");
+    let mut words =
+        text.lines().map(str::trim_start).filter_map(included).flat_map(|rest| rest.split(['"', '<', '>', '/']));
+    words.find_map(|word| {
+        ["cuda_runtime_api.h", "hip_runtime_api.h", "cublas_api.h"].into_iter().find(|&name| name == word)
+    })
+}
+
 impl<'a> Parser<'a> {
     fn directive(&mut self, line: &[Piece<'a>]) {
         use Piece::{Mark, Word};

@@ -132,7 +132,8 @@ impl Decoder<'_> {
     fn row(&self, field: &Field) -> DescriptorField {
         let (raw, value) = (self.bits(field.word, field.low, field.width), self.value(field));
         let meaning = match field.value {
-            Value::Flag => format!("{}: {}", if raw == 1 { "on" } else { "off" }, field.meaning),
+            Value::Flag if raw == 1 => format!("on: {}", field.meaning),
+            Value::Flag => format!("off (if on, {})", field.meaning),
             Value::OneOf(choices) => format!("{}: {}", field.meaning, choices[raw as usize % 4]),
             Value::Signed => format!("{} {}", raw.cast_signed(), field.meaning),
             _ => format!("{value} {}", field.meaning),

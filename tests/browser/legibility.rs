@@ -1,0 +1,123 @@
+//! What is on the screen can be told apart and found, and says nothing false, in each browser.
+
+use anyhow::Result;
+use fantoccini::Locator;
+use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
+use fantoccini::key::Key;
+
+use crate::harness::{Engine, Page, column, sample};
+
+crate::in_each_browser!(
+    names_keep_what_differs_and_columns_widen,
+    search_finds_what_is_shown_and_loops_are_listed,
+    a_banner_and_its_command_fit_what_is_open,
+    a_double_click_saves_once
+);
+
+fn module(body: &str) -> String {
+    format!(".version 8.0\n.target sm_80\n{body}")
+}
+
+async fn names_keep_what_differs_and_columns_widen(engine: Engine) -> Result<()> {
+    let kernel = |number| format!(".entry {}_{number}_of_several() {{ ret; }}\n", "a_long_start".repeat(30));
+    let page = Page::blank(engine).await?;
+    page.drop_file("k.ptx", module(&(1..4).map(kernel).collect::<String>()).as_bytes()).await?;
+    page.press("Kernels").await?;
+    let seen = format!(
+        "return [...document.querySelectorAll('{} .telling')]
+            .filter((part) => part.getBoundingClientRect().right <= part.closest('div').getBoundingClientRect().right)
+            .map((part) => part.textContent).join()",
+        column("demangled")
+    );
+    page.expect_script(&seen, "1,2,3").await?;
+
+    let element = page.client.find(Locator::Css("[data-field=demangled] .grip")).await?;
+    let drag = MouseActions::new("mouse".into())
+        .then(PointerAction::MoveToElement { element, duration: None, x: -1.0, y: 0.0 })
+        .then(PointerAction::Down { button: MOUSE_BUTTON_LEFT })
+        .then(PointerAction::MoveTo { duration: None, x: 304.0, y: 200.0 })
+        .then(PointerAction::Up { button: MOUSE_BUTTON_LEFT });
+    page.client.perform_actions(drag).await?;
+    let edge =
+        format!("return Math.round(document.querySelector('{}').getBoundingClientRect().right)", column("demangled"));
+    page.expect_script(&edge, 304).await
+}
+
+async fn search_finds_what_is_shown_and_loops_are_listed(engine: Engine) -> Result<()> {
+    let ptx = module(
+        ".entry _Z20a_kernel_of_long_namePf(.param .u64 _Z20a_kernel_of_long_namePf_param_0)\n{\n.reg .b64 %rd1;\n.reg .pred %p1;
+        ld.param.u64 \t%rd1, [_Z20a_kernel_of_long_namePf_param_0];
+        again:
+        bar.sync \t0;
+        @%p1 bra again;
+        ret;\n}\n",
+    );
+    let page = Page::blank(engine).await?;
+    page.drop_file("k.ptx", ptx.as_bytes()).await?;
+    page.press("Code").await?;
+    page.expect_text("#loops", "8 again at depth 1").await?;
+    for (text, line) in [("bar.sync 0", "Line 9"), ("[param_0]", "Line 7")] {
+        page.type_into(".viewer #filter", text).await?;
+        page.expect("#lines [data-mark=match]", |marked| marked.concat().replace(' ', "") == text.replace(' ', ""))
+            .await?;
+        page.expect_text(".cursor-status", line).await?;
+        page.keys(&Key::Backspace.repeat(text.len())).await?;
+        page.expect_count("#lines [data-mark=match]", 0).await?;
+    }
+    page.type_into("#lines", "l").await?;
+    page.expect_text(".cursor-status", "Line 8").await
+}
+
+async fn a_banner_and_its_command_fit_what_is_open(engine: Engine) -> Result<()> {
+    // Its cubin is made one for sm_52, which is not decoded.
+    let mut old = std::fs::read(sample("nvidia/kernels_sm80_abi7.cubin"))?;
+    old[48] = 52;
+    let page = Page::blank(engine).await?;
+    page.drop_files(&[("old one.cubin", &old), ("k.ptx", module(".entry other() { ret; }").as_bytes())]).await?;
+    page.press("sm_52").await?;
+    page.click("#rows-0").await?;
+    page.press("How to disassemble").await?;
+    page.expect_text(".disassembly pre", "fatlens extract k.ptx 'old one.cubin' --object").await?;
+
+    let cubin = page.script("return new URLSearchParams(location.hash).get('kernel')").await?;
+    page.press("See the file").await?;
+    page.expect_text("#function h2", "other").await?;
+    page.script(&format!("location.hash = location.hash.replace(/&place=.*/, '') + '&kernel=' + {cubin}")).await?;
+    page.expect_script("return /kernel=.*place=/.test(location.hash)", true).await?;
+    page.expect_text("#function h2", "other").await?;
+    page.expect_count(".disassembly", 0).await
+}
+
+async fn a_double_click_saves_once(engine: Engine) -> Result<()> {
+    let page = Page::reading(engine, "nvidia/after.so").await?;
+    page.press("Kernels").await?;
+    page.expect_text(&column("demangled"), "mirror").await?;
+    page.script(
+        "window.saved = [];
+        HTMLAnchorElement.prototype.click = function () { saved.push(this.download); };
+        const button = [...document.querySelectorAll('button')].find((one) => one.textContent === 'Export report');
+        const click = (detail) => button.dispatchEvent(new MouseEvent('click', { detail, bubbles: true }));
+        click(1);
+        return new Promise((done) => setTimeout(() => done(click(2))));",
+    )
+    .await?;
+    page.expect_script("return saved.length > 0", true).await?;
+    page.press("Export CSV").await?;
+    page.expect_script("return saved.join()", "after.so.report.json,after.so.kernels.csv").await
+}
+
+#[tokio::test]
+async fn a_narrow_window_keeps_the_tabs_and_cancel_during_a_read() -> Result<()> {
+    let page = Page::new().await?;
+    page.client.set_window_size(400, 800).await?;
+    // Workers that hear nothing never end their read.
+    page.script(
+        "document.querySelector('.app').style.width = '400px';
+        MessageChannel = class extends MessageChannel { get port2() { return new (Object.getPrototypeOf(this.constructor))().port2; } };",
+    )
+    .await?;
+    page.choose_file(&sample("nvidia/after.so")).await?;
+    let fits = "const box = (selector) => document.querySelector(selector)?.getBoundingClientRect();
+        return box('#cancel')?.right <= 400 && box('[role=tablist]').width > 300";
+    page.expect_script(fits, true).await
+}
