@@ -1,7 +1,8 @@
 //! The files behind the paths that were named, as the core's inputs.
 
+use std::collections::HashSet;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -11,7 +12,7 @@ use fatlens_core::frontend::{
     Error, ErrorCode, Input, InputId, Inputs, Limit, Limits, Need, ReadError, Source, thin_members,
 };
 use positioned_io::ReadAt;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 #[derive(Default)]
 pub struct Files {
@@ -61,12 +62,15 @@ impl Files {
     pub fn find(paths: &[PathBuf], limits: &Limits) -> Result<Self, Error> {
         let mut files = Self::default();
         for path in paths {
+            if path == Path::new("-") {
+                files.add_drained(Path::new("standard input"), io::stdin(), limits)?;
+                continue;
+            }
             let metadata = path.metadata().map_err(|error| unreadable(path, error))?;
             if metadata.is_file() {
                 files.add_file(path, metadata.len(), paths.len() == 1, limits)?;
             } else if !metadata.is_dir() {
-                let bytes = drain(path, limits)?;
-                files.add(path.display().to_string(), bytes.len() as u64, Content::InMemory(bytes));
+                files.add_drained(path, File::open(path).map_err(|error| unreadable(path, error))?, limits)?;
             } else if paths.len() == 1 {
                 files.folder = Some(folder_name(path));
                 files.add_folder(path, path)?;
@@ -101,6 +105,12 @@ impl Files {
         self.found.push(Found { input: Input { path, size }, content });
     }
 
+    fn add_drained(&mut self, path: &Path, pipe: impl Read, limits: &Limits) -> Result<(), Error> {
+        let bytes = drain(path, pipe, limits)?;
+        self.add(path.display().to_string(), bytes.len() as u64, Content::InMemory(bytes));
+        Ok(())
+    }
+
     /// A thin archive stands for the files that it names.
     fn add_file(&mut self, path: &Path, size: u64, is_alone: bool, limits: &Limits) -> Result<(), Error> {
         let mut own = Self::default();
@@ -124,21 +134,30 @@ impl Files {
         Ok(())
     }
 
-    /// Links inside the folder are skipped, or `libfoo.so` and `libfoo.so.1` would count twice.
+    /// Each file counts once, however many links lead to it, and under its own name if that is in the folder.
     fn add_folder(&mut self, folder: &Path, base: &Path) -> Result<(), Error> {
         let member =
             |path: &Path| path.strip_prefix(base).unwrap_or(path).to_string_lossy().replace(MAIN_SEPARATOR, "/");
-        for entry in WalkDir::new(folder).sort_by_file_name() {
+        let (root, mut outside) = (folder.canonicalize().map_err(|error| unreadable(folder, error))?, HashSet::new());
+        let is_new = |entry: &DirEntry| match entry.path().canonicalize() {
+            // A link to a folder around this one would take in all its neighbours.
+            Ok(real) if real.starts_with(&root) || root.starts_with(&real) => {
+                entry.depth() == 0 || !entry.path_is_symlink()
+            }
+            Ok(real) => outside.insert(real),
+            Err(_) => true,
+        };
+        for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_new) {
             match entry.and_then(|entry| Ok((entry.metadata()?, entry.into_path()))) {
                 Ok((found, path)) if found.is_file() => {
                     self.add(member(&path), found.len(), Content::OnDisk(path, OnceLock::new()))
                 }
-                Ok(_) => {}
-                Err(error) => {
+                Err(error) if error.loop_ancestor().is_none() => {
                     let reason = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
                     let path = error.path().filter(|_| error.depth() > 0).ok_or_else(|| unreadable(folder, &reason))?;
                     self.add(member(path), 0, Content::Unreadable(reason));
                 }
+                Ok(_) | Err(_) => {}
             }
         }
         Ok(())
@@ -155,9 +174,9 @@ fn folder_name(path: &Path) -> String {
     named.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
-fn drain(path: &Path, limits: &Limits) -> Result<Vec<u8>, Error> {
+fn drain(path: &Path, pipe: impl Read, limits: &Limits) -> Result<Vec<u8>, Error> {
     let (mut bytes, most) = (Vec::new(), limits.member_bytes);
-    let read = File::open(path).and_then(|pipe| pipe.take(most.saturating_add(1)).read_to_end(&mut bytes));
+    let read = pipe.take(most.saturating_add(1)).read_to_end(&mut bytes);
     if read.map_err(|error| unreadable(path, error))? as u64 > most {
         let reason = format!("the stream is past the `{}` limit of {most}", Limit::MemberBytes);
         let message = format!("{} is too large: {reason}. Save it as a file.", path.display());

@@ -10,7 +10,7 @@ use strum::VariantNames;
 
 #[derive(Args)]
 pub struct Reading {
-    /// A binary or a saved report; or several files, or a folder
+    /// A binary or a saved report; or several files, or a folder. - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub paths: Vec<PathBuf>,
 

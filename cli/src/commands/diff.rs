@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::slice;
 
 use clap::Args;
-use fatlens_core::frontend::query::diff::{AcrossTargets, Changes, DiffLines, Pair, Regressions};
+use fatlens_core::frontend::query::diff::{AcrossTargets, Changes, DiffLines, EmptySide, Pair, Regressions};
 use fatlens_core::frontend::words::{counted, listed};
 use fatlens_core::frontend::{Numbering, Options, Question, Regression, Sides};
 use fatlens_native::Opened;
@@ -33,6 +33,9 @@ pub struct Arguments {
     /// Exit with 3 if this grew in any kernel, if its code changed, or if tensor instructions, a target or a card are lost
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = named::<Regression>())]
     fail_on: Vec<Regression>,
+    /// Let --fail-on pass though a side has no GPU code
+    #[arg(long, requires = "fail_on")]
+    allow_empty: bool,
     /// Print Markdown that fits a pull request comment
     #[arg(long, group = "layout")]
     markdown: bool,
@@ -104,6 +107,7 @@ pub fn run(arguments: Arguments) -> Done {
     options.survey.digests |= !arguments.figures_only;
     let files = arguments.open(options)?;
     let regressions = files.ask(gates)?;
+    let empty = files.ask(EmptySide)?.filter(|_| !arguments.fail_on.is_empty() && !arguments.allow_empty);
     let changes = files.ask(Changes)?;
     let is_partial = changes.is_partial();
     let pairs: Option<Vec<Pair>> = match (&arguments.code, &arguments.ptx) {
@@ -126,6 +130,11 @@ pub fn run(arguments: Arguments) -> Done {
     // The gates come first, so that a closed pipe does not get past them.
     if !regressions.is_empty() {
         return Err(Failure::Gate(format!("--fail-on found {}.", listed(regressions))));
+    }
+    if let Some(name) = empty {
+        return Err(Failure::Gate(format!(
+            "--fail-on compared nothing: {name} has no GPU code. --allow-empty lets that pass."
+        )));
     }
     if arguments.strict && is_partial {
         return Err(Failure::partial_coverage());

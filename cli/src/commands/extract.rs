@@ -1,7 +1,7 @@
 //! `fatlens extract`.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -13,7 +13,7 @@ use serde::Serialize;
 use crate::arguments::{Reading, RowFilters};
 use crate::exit::Done;
 use crate::paint::output::{self, Screen};
-use crate::paint::style;
+use crate::paint::{style, whole_file};
 
 pub const EXAMPLES: &str = "Examples:
   fatlens extract libcublas.so.12 --out ptx --kind ptx
@@ -76,13 +76,13 @@ fn extract(folder: &Path, object: &Object, decoded: Result<ImageFile<'_>, Error>
 /// A name that is taken gets a number in front, unless its file has these very bytes.
 fn write_new(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
     fs::create_dir_all(folder)?;
-    let (mut path, mut copy) = (folder.join(name), 1);
+    let (mut path, mut copy, mut draft) = (folder.join(name), 1, whole_file::draft(folder, [bytes])?);
     loop {
-        match File::create_new(&path) {
-            Ok(mut file) => return file.write_all(bytes).map(|()| path),
-            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+        match draft.persist_noclobber(&path) {
+            Ok(_) => return Ok(path),
+            Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => return Err(failure.error),
             Err(_) if holds(&path, bytes) => return Ok(path),
-            Err(_) => copy += 1,
+            Err(failure) => (draft, copy) = (failure.file, copy + 1),
         }
         path = folder.join(format!("copy{copy}-{name}"));
     }

@@ -1,19 +1,25 @@
 //! `fatlens report`.
 
+use std::io;
+use std::path::{Path, PathBuf};
+
 use clap::Args;
 use fatlens_core::frontend::query::export::WholeReport;
-use fatlens_core::frontend::{Options, Question, Survey};
+use fatlens_core::frontend::{Error, Options, Question, Survey};
 
 use crate::arguments::{Depth, ImageFilters, Reading};
 use crate::exit::Done;
-use crate::paint::output;
+use crate::paint::{output, whole_file};
 
 pub const EXAMPLES: &str = "Examples:
-  fatlens report libcublas.so.12 > cublas.json
+  fatlens report libcublas.so.12 -o cublas.json
   fatlens report app --target sm_90 --ptx-text --strict";
 
 #[derive(Args)]
 pub struct Arguments {
+    /// Write it to this file, whole or not at all. PowerShell's > would write UTF-16
+    #[arg(short, long, value_name = "FILE")]
+    out: Option<PathBuf>,
     /// Include the text of every PTX image
     #[arg(long)]
     ptx_text: bool,
@@ -31,9 +37,17 @@ pub struct Arguments {
     reading: Reading,
 }
 
-pub fn run(Arguments { ptx_text, code, filters, depth, reading, .. }: Arguments) -> Done {
+pub fn run(Arguments { out, ptx_text, code, filters, depth, reading, .. }: Arguments) -> Done {
     let question = WholeReport { with_ptx_text: ptx_text };
     let survey = Survey { digests: code, uses: code, ..Survey::default() };
     let options = Options { analysis: depth.analysis, selection: filters.selection(), survey, ..question.needs()? };
-    reading.ask_with(options, question, |json| Ok(output::json(json)?))
+    reading.ask_with(options, question, |json| match &out {
+        Some(path) => Ok(save(path, json).map_err(|error| Error::unwritable(&path.to_string_lossy(), error))?),
+        None => Ok(output::json(json)?),
+    })
+}
+
+fn save(path: &Path, json: impl Iterator<Item = String>) -> io::Result<()> {
+    whole_file::draft(&path.with_file_name("."), json.map(output::escape_controls))?.persist(path)?;
+    Ok(())
 }

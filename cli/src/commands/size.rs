@@ -14,7 +14,7 @@ use crate::paint::{self, style};
 
 pub const EXAMPLES: &str = "Examples:
   fatlens size libcublas.so.12 --by template --limit 10
-  fatlens size torch.whl --drop sm_50 --drop sm_60 --compress --json";
+  fatlens size torch.whl --drop sm_50,sm_60 --compress --json";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -30,8 +30,8 @@ pub struct Arguments {
     /// Also list every range of bytes, in the file and in each container
     #[arg(long, conflicts_with = "members")]
     ledger: bool,
-    /// Say what leaving this target out would save, and which cards would lose native code
-    #[arg(long, value_name = "TARGET", help_heading = "What if")]
+    /// Say what leaving these targets out would save, and which cards would lose native code. compute_80 is only the PTX of sm_80, and sm_80-real only its machine code
+    #[arg(long, value_name = "TARGETS", help_heading = "What if")]
     drop: Vec<String>,
     /// Estimate what compressing the uncompressed images would save
     #[arg(long, help_heading = "What if")]

@@ -8,6 +8,7 @@ mod pages;
 pub mod progress;
 mod rows;
 pub mod style;
+pub mod whole_file;
 
 pub use overview::overview;
 pub use pages::Crew;

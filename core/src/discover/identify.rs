@@ -82,7 +82,11 @@ pub fn identify(space: Space<'_>) -> Result<Content, Fault> {
         Some(format) => Content::Readable(format),
         None if head.is_empty() => Content::Other("empty"),
         None if let Some((_, content)) = NOT_READ.iter().find(|(magic, _)| at(0, magic)) => *content,
-        None if let Some(what) = wide_text(&head) => Content::Other(what),
+        None if let Some(what) = wide_text(&head) => {
+            let narrow = Vec::from_iter(head.iter().copied().filter(|byte| (1..0x80).contains(byte)));
+            let is_code = [ptx::recognise(&narrow), assembly::recognise(&narrow)].contains(&Some(true));
+            if is_code { Content::Unreadable(what) } else { Content::Other(what) }
+        }
         None => identify_text(space, &head)?,
     })
 }

@@ -11,7 +11,7 @@ use crate::base::kinds::{Format, Inspection};
 use crate::base::location::Span;
 use crate::base::prelude::*;
 use crate::formats::{self, Layout};
-use crate::report::Entry;
+use crate::report::{Entry, saved};
 use crate::source::route::Step;
 use crate::source::{Space, Stream};
 
@@ -88,6 +88,10 @@ impl RunningJob<'_> {
         }
         if let Content::Unreadable(what) = content {
             return Err(unsupported!("it is {what}"));
+        }
+        if content == Content::SavedReport {
+            let opened = saved::open(&scope.space.load(&self.options.limits)?);
+            self.add_fact(Fact::Enclosed(opened.map(Box::new)));
         }
         let Some(format) = content.format() else { return Ok(()) };
         entry.object.format = Some(format);

@@ -105,6 +105,9 @@ pub(crate) enum Fact {
     Digest(Digest),
     Gap(Fault),
     Saved(Box<Report>),
+    /// A member is a saved report, valid or not.
+    Enclosed(Result<Box<Report>, Error>),
+    Zip(crate::report::ZipSize),
     /// Of two inputs, this one is the binary that the other is a report of.
     Paired(InputId),
     Unpaired,

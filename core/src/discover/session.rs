@@ -31,6 +31,8 @@ pub struct Session {
     text_bytes: u64,
     /// `None` once they have been applied.
     links: Option<Vec<Link>>,
+    /// The saved report among the members. It stands for an input that has nothing else.
+    enclosed: Option<Result<Box<Report>, Error>>,
     error: Option<Error>,
 }
 
@@ -170,6 +172,17 @@ impl Session {
         {
             links::apply(links, self.store.edit());
         }
+        if self.is_done()
+            && let Some(enclosed) = self.enclosed.take()
+            && !self
+                .store
+                .report()
+                .entries
+                .iter()
+                .any(|entry| entry.object.kind.is_gpu_image() || entry.object.inspection.is_gap())
+        {
+            self.learn(enclosed.map_or_else(Fact::Failed, Fact::Saved));
+        }
         if let Err(fault) = self.check_totals() {
             let message = format!("This is too large: {}.", fault.message);
             self.fail(
@@ -205,6 +218,12 @@ impl Session {
                 self.store.replace(narrow(*report, &self.options));
                 (self.unhashed, self.links) = (None, None);
             }
+            Fact::Enclosed(_) if self.enclosed.is_some() => {
+                self.enclosed =
+                    Some(Err(Error::bad_option("inputs", "it holds several saved reports; open one at a time")));
+            }
+            Fact::Enclosed(report) => self.enclosed = Some(report),
+            Fact::Zip(zip) => _ = self.store.edit().zips.insert(zip.container_id.clone(), zip),
             Fact::Paired(input) => self.start_file(input),
             Fact::Link(link) => self.links.get_or_insert_default().push(link),
             Fact::Unpaired => self.start_folder(),

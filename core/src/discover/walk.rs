@@ -17,7 +17,7 @@ use crate::base::location::Span;
 use crate::base::prelude::*;
 use crate::formats::archive::{FileLink, Members};
 use crate::formats::{self, FoundEntry, FoundUnit, Layout};
-use crate::report::Unit;
+use crate::report::{Unit, ZipSize};
 use crate::source::codec::Codec;
 use crate::vendors::nvidia::ptx;
 
@@ -70,7 +70,7 @@ impl Walker<'_, '_> {
             Layout::Units(kind, read) => self.file_of_units(kind, read)?,
             Layout::Archive { members, .. } => {
                 self.check_nesting()?;
-                self.archive(members(space, &self.limits));
+                self.archive(members(space, &self.limits), format);
             }
             Layout::Stream(codec) => {
                 self.check_nesting()?;
@@ -131,7 +131,9 @@ impl Walker<'_, '_> {
         self.limits.check(Limit::Nesting, self.scope.depth + 1, "the depth of archives inside archives")
     }
 
-    fn archive(&mut self, members: Members<'_>) {
+    fn archive(&mut self, members: Members<'_>, format: Format) {
+        let mut zip = (format == Format::Zip)
+            .then(|| ZipSize { container_id: self.scope.container.clone(), ..ZipSize::default() });
         let (scope, mut found, memory) = (self.scope, 0, MemoryBudget::new(&self.limits));
         let mut layer =
             scope.member.clone().filter(|path| is_layer(path)).map(|path| Layer { path, files: Vec::new() });
@@ -169,6 +171,7 @@ impl Walker<'_, '_> {
                 self.add_gap(fault);
                 break;
             }
+            zip.iter_mut().for_each(|zip| zip.add(path.as_deref(), member.decoded_size));
             let entry = FoundEntry {
                 header: Some(member.header),
                 codec: member.codec,
@@ -181,6 +184,7 @@ impl Walker<'_, '_> {
             self.job.schedule(scope, &mut self.batch, pending);
         }
         self.summary.gaps.extend(self.limits.truncation(Limit::Entries, found, "members"));
+        zip.into_iter().for_each(|zip| self.job.add_fact(Fact::Zip(zip)));
         layer.into_iter().for_each(|layer| self.job.add_fact(Fact::Link(Link::Layer(layer))));
     }
 

@@ -126,6 +126,20 @@ impl Question for Regressions {
     }
 }
 
+/// The name of a side that has no GPU code, so that a gate would judge nothing.
+pub struct EmptySide;
+
+impl Question for EmptySide {
+    type Answer<'a> = Option<String>;
+
+    fn answer(self, file: Subject<'_>) -> Result<Option<String>, Error> {
+        let Sides { before, after } = Changes.answer(file)?.reports;
+        let empty =
+            [before, after].into_iter().find(|side| !side.entries.iter().any(|entry| entry.object.kind.is_gpu_image()));
+        Ok(empty.map(|side| side.artifact.name.clone()))
+    }
+}
+
 impl Question for DiffRows {
     type Answer<'a> = Option<DiffPage>;
 

@@ -16,6 +16,7 @@ mod store;
 mod targets;
 mod text;
 mod variable;
+mod zip_size;
 
 use schemars::JsonSchema;
 
@@ -30,6 +31,7 @@ pub use store::Store;
 pub use targets::{TargetRow, target_rows};
 pub use text::Dialect;
 pub use variable::{DeviceVariable, VariableSpace};
+pub use zip_size::ZipSize;
 
 use crate::base::digest::Digest;
 use crate::base::id::{InputId, KernelId, ObjectId};
@@ -175,6 +177,8 @@ pub struct Report {
     pub entries: Vec<Entry>,
     /// Members that were read and hold no GPU code. They are not objects of the report.
     pub members_without_code: Vec<Entry>,
+    /// By their containers. A report that was saved without them has none.
+    pub zips: alloc::collections::BTreeMap<Option<ObjectId>, ZipSize>,
     pub limitations: Vec<String>,
     /// Whether the file as a whole is cut short or damaged.
     pub has_file_gap: bool,

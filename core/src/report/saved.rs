@@ -26,6 +26,8 @@ struct Document {
     /// Sentences about the whole file.
     limitations: Vec<String>,
     targets: Vec<TargetRow>,
+    #[serde(default)]
+    zips: Vec<ZipSize>,
     units: Vec<Unit>,
     objects: Vec<Object>,
     #[serde(deserialize_with = "compact_kernels")]
@@ -100,6 +102,7 @@ pub fn open(json: &[u8]) -> Result<Report, Error> {
         format: Some(document.format),
         analysis: document.analysis,
         selection: document.selection,
+        zips: document.zips.into_iter().map(|zip| (zip.container_id.clone(), zip)).collect(),
         units: document.units,
         entries,
         limitations: document.limitations,

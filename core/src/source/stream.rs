@@ -58,7 +58,8 @@ impl State<'_> {
             (self.held_offset, self.ended) = (start, false);
         }
         while offset >= self.held_span().end() && !self.ended {
-            if self.held.len() > 2 * HISTORY {
+            // Seldom, since it moves what is kept.
+            if self.held.len() > 4 * HISTORY {
                 self.held_offset += self.held.drain(..self.held.len() - HISTORY).len() as u64;
             }
             let before = self.held.len();

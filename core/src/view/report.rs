@@ -24,6 +24,7 @@ pub fn report_json(report: &Report, with_ptx_text: bool) -> Chunks<'_> {
     let texts = report.entries.iter().filter_map(move |entry| PtxArtifact::of(entry, with_ptx_text));
     let lists = [
         json_list("targets", target_rows(&report.entries, report.analysis).into_iter().map(|row| to_json(&row))),
+        json_list("zips", report.zip_sizes().map(to_json)),
         json_list("units", report.units.iter().map(to_json)),
         json_list("objects", report.entries.iter().map(|entry| to_json(&entry.object))),
         json_list("kernels", report.kernels().map(|kernel| to_json(&kernel_row(kernel)))),

@@ -45,7 +45,7 @@ fn several_files_are_members_by_the_paths_given() {
 
 #[cfg(unix)]
 #[test]
-fn a_link_is_followed_only_when_it_is_named() {
+fn a_link_beside_its_file_adds_nothing() {
     let folder = folder();
     let link = folder.path().join("first.so");
     std::os::unix::fs::symlink("first", &link).unwrap();

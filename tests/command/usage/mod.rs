@@ -20,3 +20,4 @@ mod size;
 mod terminal;
 mod verdicts;
 mod views;
+mod whole_inputs;

@@ -16,7 +16,7 @@ fn row<'a>(size: &'a Value, name: &str) -> &'a Value {
     find(&size["rows"], json!({"name": name}))
 }
 
-fn wheel(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
+pub fn wheel(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, bytes) in members {
         zip.start_file(*path, zip::write::SimpleFileOptions::default()).unwrap();
@@ -63,7 +63,7 @@ fn images_in_one_stream_have_no_stored_bytes_of_their_own() {
     assert_has(row(&kinds, "amdgpu"), json!({"stored_bytes": null, "installed_bytes": null, "shares_stream": true}));
     assert_has(row(&targets, "[shared compressed]"), json!({"decoded_bytes": null}));
     assert_has(row(&members, "a.so"), json!({"installed_bytes": Input::sample("nvidia/libdemo.so").bytes().len()}));
-    assert_has(row(&members, "[other members]"), json!({"decoded_bytes": null}));
+    assert_has(row(&members, "[other members]"), json!({"installed_bytes": 4}));
 }
 
 #[test]

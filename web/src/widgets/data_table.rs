@@ -46,10 +46,14 @@ pub fn DataTable(props: &Props) -> Html {
         *width = needed_width(&table, index).max(*width);
         (&*heading.field, *width, heading.measure == Measure::Name)
     }));
-    let names = use_memo(table.clone(), |table| {
+    // Not during a read, when it would be done anew for each batch of rows, with no core to spare.
+    let names = use_memo((table.clone(), props.is_gradual), |(table, is_gradual)| {
         let column = |(index, heading): (usize, &Heading)| {
-            let texts =
-                table.rows.iter().filter(|_| heading.measure == Measure::Name).map(|row| row.cells[index].display());
+            let texts = table
+                .rows
+                .iter()
+                .filter(|_| heading.measure == Measure::Name && !is_gradual)
+                .map(|row| row.cells[index].display());
             elided(Vec::from_iter(texts).iter().map(|text| &**text))
         };
         Vec::from_iter(table.headings.iter().enumerate().map(column))

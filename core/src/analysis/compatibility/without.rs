@@ -8,7 +8,7 @@ use super::library::libraries;
 use crate::analysis::cards::Card;
 use crate::base::prelude::*;
 use crate::base::target::{Target, Vendor};
-use crate::report::{Report, Selection};
+use crate::report::{Entry, Report, Selection};
 
 /// A card for which fewer units would have machine code, or any code.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -40,13 +40,10 @@ fn cards(dropped: &BTreeSet<&Target>) -> Vec<Card> {
     cards
 }
 
-pub fn cards_that_lose(report: &Report, scope: &Selection, dropped: &BTreeSet<&Target>) -> Vec<LostCard> {
+pub fn cards_that_lose(report: &Report, is_dropped: &dyn Fn(&Entry) -> bool) -> Vec<LostCard> {
     let [before, mut after] = [(); 2].map(|()| libraries(report, &Selection::default()));
     for unit in after.iter_mut().flat_map(|library| &mut library.units) {
-        unit.images.retain(|image| {
-            let is_named = image.entry.target.as_ref().is_some_and(|target| dropped.contains(target));
-            !(is_named && scope.admits_member(image.entry.object.member.as_deref()))
-        });
+        unit.images.retain(|image| !is_dropped(image.entry));
     }
     let lost = |card: Card| {
         let (mut worst, mut loses_native_code, mut has_some_left) = (None, false, false);
@@ -62,5 +59,6 @@ pub fn cards_that_lose(report: &Report, scope: &Selection, dropped: &BTreeSet<&T
         let verdict = if worst? == Verdict::None && has_some_left { Verdict::Partial } else { worst? };
         Some(LostCard { target: card.gpu.to_string(), gpu: card.name, verdict, loses_native_code })
     };
-    cards(dropped).into_iter().filter_map(lost).collect()
+    let dropped = report.entries.iter().filter(|entry| is_dropped(entry)).filter_map(|entry| entry.target.as_ref());
+    cards(&dropped.collect()).into_iter().filter_map(lost).collect()
 }

@@ -6,7 +6,7 @@ use super::{ByteRole, SizeScope, Sizes};
 use crate::base::id::ObjectId;
 use crate::base::kinds::{Compression, Format, ObjectKind};
 use crate::base::prelude::*;
-use crate::report::Entry;
+use crate::report::{Entry, Object, ZipSize};
 
 pub struct Cost<'a> {
     /// `Container` stands for a compressed stream.
@@ -39,6 +39,19 @@ impl Cost<'_> {
     }
 }
 
+/// What a zip, which is the member `own` if any, unpacks to beside its `listed` members.
+fn other_members<'a>(zip: &'a ZipSize, listed: &[&Object], own: Option<&'a str>) -> impl Iterator<Item = Cost<'a>> {
+    let is_listed = |path: &str| listed.iter().any(|object| object.member.as_deref() == Some(path));
+    let large = zip.large_members.iter().filter(|large| !is_listed(&large.member));
+    let mut parts = Vec::from_iter(large.map(|large| (Some(&*large.member), large.bytes)));
+    let counted = listed.iter().filter_map(|object| object.decoded_size).chain(parts.iter().map(|&(_, bytes)| bytes));
+    parts.push((own, zip.unpacked_bytes.saturating_sub(super::total(counted))));
+    parts.into_iter().filter(|&(_, bytes)| bytes > 0).map(|(member, bytes)| {
+        let sizes = Sizes { stored_bytes: None, installed_bytes: Some(bytes), decoded_bytes: Some(bytes) };
+        Cost { role: ByteRole::OtherMembers, image: None, member, sizes, bundle: None }
+    })
+}
+
 impl<'a> SizeScope<'a> {
     pub(super) fn costs(self) -> Vec<Cost<'a>> {
         let report = self.report;
@@ -47,6 +60,13 @@ impl<'a> SizeScope<'a> {
             let container = ledger.container_id.as_ref().and_then(|id| report.entry(id)).map(|entry| &entry.object);
             let nesting = container.and_then(|object| nestings.get(&object.id).copied()).unwrap_or_default();
             let is_zip = container.map_or(report.format, |object| object.format) == Some(Format::Zip);
+            if let Some(zip) = report.zips.get(&ledger.container_id) {
+                let listed = ledger.rows.iter().filter(|row| row.role == ByteRole::Container);
+                let listed =
+                    Vec::from_iter(listed.filter_map(|row| Some(&report.entry(row.object_id.as_ref()?)?.object)));
+                let others = other_members(zip, &listed, container.and_then(|object| object.member.as_deref()));
+                costs.extend(others.filter(|cost| self.selection.admits_member(cost.member)));
+            }
             for row in ledger.rows {
                 let owner = row.object_id.as_ref().and_then(|id| report.entry(id));
                 let image = owner.filter(|entry| entry.object.kind.is_gpu_image());
@@ -68,7 +88,7 @@ impl<'a> SizeScope<'a> {
                         sizes.decoded_bytes = None;
                     }
                     (ByteRole::Image, Some(entry)) => sizes.decoded_bytes = entry.object.decoded_size,
-                    // The report does not say what these inflate to, and a zip's own headers are not installed.
+                    // Other members are counted as they unpack, and a zip's own headers are not installed.
                     _ if is_zip => (sizes.installed_bytes, sizes.decoded_bytes) = (None, None),
                     _ => {}
                 }

@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 
 use super::costs::Cost;
 use super::{SizeScope, Sizes, total};
-use crate::base::kinds::{Compression, UnitKind};
+use crate::base::kinds::{Compression, Format, UnitKind};
 use crate::base::prelude::*;
 use crate::base::words::{grouped, percent, readable_bytes};
 use crate::report::Unit;
@@ -15,7 +15,11 @@ impl SizeScope<'_> {
     pub(super) fn sentence(self, costs: &[Cost<'_>], whole: Sizes, is_packed: bool) -> String {
         let size = whole.installed_bytes.unwrap_or(0);
         let subject = match (is_packed, whole.stored_bytes) {
-            (true, Some(stored)) => format!("{} packed, {} installed", readable_bytes(stored), readable_bytes(size)),
+            (true, Some(stored)) => {
+                let lacks_members = self.report.format == Some(Format::Zip) && self.report.zips.is_empty();
+                let least = if lacks_members { "at least " } else { "" };
+                format!("{} packed, {least}{} installed", readable_bytes(stored), readable_bytes(size))
+            }
             _ => readable_bytes(size),
         };
         let mut targets = BTreeMap::new();

@@ -5,6 +5,7 @@ use alloc::collections::BTreeSet;
 use super::{SizeScope, total};
 use crate::analysis::compatibility::{LostCard, Verdict, cards_that_lose};
 use crate::base::error::Error;
+use crate::base::kinds::ObjectKind;
 use crate::base::prelude::*;
 use crate::base::target::Target;
 use crate::base::words::{listed, percent, readable_bytes};
@@ -36,8 +37,10 @@ pub struct Savings {
 
 impl<'a> SizeScope<'a> {
     pub fn what_if(self, change: &WhatIf, inputs: &dyn Inputs) -> Result<Savings, Error> {
-        let targets = self.named_targets(&change.drop)?;
-        let is_dropped = |image: &Entry| image.target.as_ref().is_some_and(|target| targets.contains(target));
+        let named = self.named(&change.drop)?;
+        let is_dropped = |image: &Entry| {
+            self.selection.admits_member(image.object.member.as_deref()) && named.iter().any(|one| one.has(image))
+        };
         let costs = self.costs();
         let dropped = || costs.iter().filter(|cost| cost.image.is_some_and(is_dropped));
         let exact = total(dropped().filter_map(|cost| cost.sizes.installed_bytes));
@@ -47,33 +50,72 @@ impl<'a> SizeScope<'a> {
             .transpose()?;
         let estimated = estimate.as_ref().map(|estimate| estimate.installed).or((!is_bundled).then_some(0));
         Ok(Savings {
-            dropped_targets: targets.iter().map(ToString::to_string).collect(),
+            dropped_targets: named.iter().map(Dropped::name).collect(),
             compress: change.compress,
             installed_bytes: total(costs.iter().filter_map(|cost| cost.sizes.installed_bytes)),
             installed_bytes_saved: estimated.map(|bytes| bytes.saturating_add(exact)),
             installed_is_estimate: estimate.is_some() && (is_bundled || change.compress),
             wheel_bytes_saved: estimate.map(|estimate| estimate.wheel),
-            cards_losing_native_code: cards_that_lose(self.report, self.selection, &targets),
+            cards_losing_native_code: cards_that_lose(self.report, &is_dropped),
         })
     }
 
     /// A name that is one of the file's targets means only that one, so that `sm_90` can go and `sm_90a` stay.
-    fn named_targets(self, names: &[String]) -> Result<BTreeSet<&'a Target>, Error> {
-        let present: BTreeSet<&Target> = self.images().filter_map(|image| image.target.as_ref()).collect();
-        let mut targets = BTreeSet::new();
-        for name in names {
-            let asked = Target::parse(name);
+    fn named(self, names: &[String]) -> Result<BTreeSet<Dropped<'a>>, Error> {
+        let mut dropped = BTreeSet::new();
+        for name in names.iter().flat_map(|list| list.split(',')).map(str::trim) {
+            let (form, target) = match name.strip_suffix("-real") {
+                Some(target) => (Some(Form::MachineCode), target),
+                None => (name.starts_with("compute_").then_some(Form::Ptx), name),
+            };
+            let of_form = self.images().filter(|image| form.is_none_or(|form| form.is_of(image)));
+            let present: BTreeSet<&Target> = of_form.filter_map(|image| image.target.as_ref()).collect();
+            let asked = Target::parse(target);
             let meant: Vec<&Target> = match present.get(&asked) {
                 Some(&exact) => vec![exact],
                 None => present.iter().copied().filter(|target| asked.selects(target)).collect(),
             };
             if meant.is_empty() {
-                let choice = if present.is_empty() { "no targets".into() } else { listed(&present) };
+                let choice = present.iter().map(|&target| Dropped { target, form }.name());
+                let choice = if present.is_empty() { "no such targets".into() } else { listed(choice) };
                 return Err(Error::bad_option("drop", format!("there is no code for {name}; the file has {choice}")));
             }
-            targets.extend(meant);
+            dropped.extend(meant.into_iter().map(|target| Dropped { target, form }));
         }
-        Ok(targets)
+        Ok(dropped)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    MachineCode,
+    Ptx,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Dropped<'a> {
+    target: &'a Target,
+    /// `None` for all its code.
+    form: Option<Form>,
+}
+
+impl Form {
+    fn is_of(self, image: &Entry) -> bool {
+        if self == Self::Ptx { image.object.kind == ObjectKind::Ptx } else { image.is_machine_code() }
+    }
+}
+
+impl Dropped<'_> {
+    fn has(&self, image: &Entry) -> bool {
+        image.target.as_ref() == Some(self.target) && self.form.is_none_or(|form| form.is_of(image))
+    }
+
+    fn name(&self) -> String {
+        match self.form {
+            None => self.target.to_string(),
+            Some(Form::MachineCode) => format!("{}-real", self.target),
+            Some(Form::Ptx) => self.target.to_string().replace("sm_", "compute_"),
+        }
     }
 }
 
