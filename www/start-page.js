@@ -55,7 +55,8 @@ function copies(blobs) {
 /** What is posted to it waits for its wasm, and keeps its order. */
 function startWorker() {
   const worker = new Worker(workerScript);
-  const post = worker.postMessage.bind(worker);
+  /** @type {(message: unknown, transfer?: Transferable[]) => void} */
+  const post = (message, transfer) => Worker.prototype.postMessage.call(worker, message, { transfer });
   let sent = compiled.then(({ module, readsBlobs }) => {
     post(module);
     return readsBlobs;

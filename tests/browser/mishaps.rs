@@ -73,7 +73,7 @@ async fn a_file_that_vanishes_before_it_is_read_says_so() -> Result<()> {
         Worker.prototype.postMessage = function (...message) { held.push([this, message]); };
         window.release = () => {
             Worker.prototype.postMessage = post;
-            held.forEach(([worker, message]) => worker.postMessage(...message));
+            held.forEach(([worker, message]) => post.apply(worker, message));
         };
         addEventListener('change', (event) => event.target.files[0].size, true);";
     page.client.execute(hold, Vec::new()).await?;

@@ -42,6 +42,7 @@ async fn each_tab_is_as_it_was_left(engine: Engine) -> Result<()> {
     page.expect_text(".occupancy", "64 threads").await?;
 
     page.press("Code").await?;
+    page.expect_text(".cursor-status", "Line 1").await?;
     page.type_into(".viewer #filter", "%tid.x").await?;
     page.expect_text("#lines [aria-selected=true] [data-mark=match]", "%tid.x").await?;
     page.click("#lines [aria-selected=true] .register").await?;
