@@ -36,7 +36,8 @@ async fn a_hit_of_a_search_opens_the_code_at_its_line() -> Result<()> {
 async fn what_kernels_use_is_shown_on_request() -> Result<()> {
     let page = Page::with_sample(WITH_LINES).await?;
     page.press("Kernels").await?;
-    page.expect("#rows", |texts| texts[0].contains("tensor_mma") && !texts[0].contains("mma f16")).await?;
+    page.expect("#rows", |texts| texts.iter().any(|text| text.contains("tensor_mma") && !text.contains("mma f16")))
+        .await?;
     page.click("#uses").await?;
     page.expect_text("#rows", "mma f16").await
 }

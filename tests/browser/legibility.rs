@@ -22,6 +22,7 @@ async fn names_keep_what_differs_and_columns_widen(engine: Engine) -> Result<()>
     let kernel = |number| format!(".entry {}_{number}_of_several() {{ ret; }}\n", "a_long_start".repeat(30));
     let page = Page::blank(engine).await?;
     page.drop_file("k.ptx", module(&(1..4).map(kernel).collect::<String>()).as_bytes()).await?;
+    page.expect_state("done").await?;
     page.press("Kernels").await?;
     let seen = format!(
         "return [...document.querySelectorAll('{} .telling')]
@@ -54,6 +55,7 @@ async fn search_finds_what_is_shown_and_loops_are_listed(engine: Engine) -> Resu
     );
     let page = Page::blank(engine).await?;
     page.drop_file("k.ptx", ptx.as_bytes()).await?;
+    page.expect_state("done").await?;
     page.press("Code").await?;
     page.expect_text("#loops", "8 again at depth 1").await?;
     for (text, line) in [("bar.sync 0", "Line 9"), ("[param_0]", "Line 7")] {
@@ -74,6 +76,7 @@ async fn a_banner_and_its_command_fit_what_is_open(engine: Engine) -> Result<()>
     old[48] = 52;
     let page = Page::blank(engine).await?;
     page.drop_files(&[("old one.cubin", &old), ("k.ptx", module(".entry other() { ret; }").as_bytes())]).await?;
+    page.expect_state("done").await?;
     page.press("sm_52").await?;
     page.click("#rows-0").await?;
     page.press("How to disassemble").await?;

@@ -103,6 +103,8 @@ async fn keys_always_reach_something(engine: Engine) -> Result<()> {
     page.expect_count(".source:focus", 1).await?;
     page.press("Open SASS").await?;
     let start = page.expect(".cursor-status", |texts| texts.iter().any(|text| !text.is_empty())).await?;
+    // It comes late, and moves what is below it.
+    page.expect_count("#peak", 1).await?;
     page.click("#operations tbody td + td").await?;
     page.expect(".cursor-status", |texts| texts != start).await?;
 

@@ -33,9 +33,8 @@ pub struct Chromium {
 impl Chromium {
     pub async fn start(more_flags: &[&str]) -> Result<(Self, Client)> {
         let folder = TempDir::new()?;
-        let driver = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
-        let mut driver = driver.context("cannot start chromedriver: run `cargo xtask setup`")?;
-        let port = announced_port(&mut driver)?;
+        // It takes a port that is free for IPv6, and ends if that is in use for IPv4.
+        let (driver, port) = start_driver().or_else(|_| start_driver()).or_else(|_| start_driver())?;
         let chromium = Self { driver, port, folder };
 
         let mut flags = FLAGS.iter().chain(more_flags).map(|&flag| flag.to_owned()).collect::<Vec<_>>();
@@ -74,12 +73,14 @@ impl Drop for Chromium {
     }
 }
 
-fn announced_port(driver: &mut Child) -> Result<u16> {
+fn start_driver() -> Result<(Child, u16)> {
+    let driver = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
+    let mut driver = driver.context("cannot start chromedriver: run `cargo xtask setup`")?;
     let mut lines = BufReader::new(driver.stdout.take().context("no output")?).lines().map_while(Result::ok);
     let port = lines.find_map(|line| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok());
     // The driver must not find its output closed.
     thread::spawn(move || lines.for_each(drop));
-    port.context("chromedriver ended without naming its port")
+    Ok((driver, port.context("chromedriver ended without naming its port")?))
 }
 
 fn is_root() -> bool {
