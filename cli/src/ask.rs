@@ -1,11 +1,13 @@
 //! Reads what a question needs of the files that were named, asks it, and has the answer painted.
 
+use fatlens_core::frontend::query::rows::Nearest;
 use fatlens_core::frontend::query::summary::Caveats;
-use fatlens_core::frontend::{Error, Options, Question};
+use fatlens_core::frontend::{Error, Options, Query, Question};
 use fatlens_native::Opened;
 
 use crate::arguments::Reading;
 use crate::exit::{Done, Failure};
+use crate::paint;
 
 /// It lives until the process ends, which is faster than freeing its rows one by one.
 pub fn keep(opened: Opened) -> &'static mut Opened {
@@ -15,6 +17,22 @@ pub fn keep(opened: Opened) -> &'static mut Opened {
 impl Reading {
     pub fn ask<Q: Question>(&self, question: Q, paint: impl FnOnce(Q::Answer<'static>) -> Done) -> Done {
         self.ask_with(question.needs()?, question, paint)
+    }
+
+    /// For a question about the kernels that `about` selects. If none has its name, the nearest are named first.
+    /// JSON has no need of that.
+    pub fn ask_about<Q: Question>(
+        &self,
+        about: Option<Query>,
+        options: Options,
+        question: Q,
+        paint: impl FnOnce(Q::Answer<'static>) -> Done,
+    ) -> Done {
+        let file = self.open(options)?;
+        if let Some(query) = about {
+            paint::nearest(&file.ask(Nearest(query))?)?;
+        }
+        self.ask_of(file, question, paint)
     }
 
     pub fn ask_with<Q: Question>(

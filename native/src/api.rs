@@ -44,7 +44,7 @@ impl Reader {
         Ok(opened)
     }
 
-    fn read_text(&self, path: &PathBuf) -> Result<TextFile, Error> {
+    pub(crate) fn read_text(&self, path: &PathBuf) -> Result<TextFile, Error> {
         let not_a_file = || Error::unreadable(&path.display().to_string(), "it is a folder");
         if path.is_dir() {
             return Err(not_a_file());

@@ -68,11 +68,11 @@ class File:
         self,
         collection: str,
         filters: dict[str, list[str]],
-        listing: tuple[_Words, _Words, _Words],
+        listing: tuple[_Words, _Words, _Words, _Words],
         window: tuple[int, int | None],
         uses: bool = False,
     ) -> Answer:
-        words = dict(zip(("conditions", "sort", "fields"), map(_words, listing), strict=True))
+        words = dict(zip(("conditions", "sort", "fields", "group_by"), map(_words, listing), strict=True))
         return self._ask("rows", {"collection": collection, "filters": filters, "uses": uses, **words}, *window)
 
     def summary(self) -> Answer:
@@ -81,7 +81,7 @@ class File:
 
     def targets(self, *, target: _Words = None, kind: _Words = None, member: _Words = None) -> Answer:
         """The GPUs that there is code for."""
-        return self._rows("targets", _filters(target, None, kind, member), (None, None, None), (0, None))
+        return self._rows("targets", _filters(target, None, kind, member), (None, None, None, None), (0, None))
 
     def objects(
         self,
@@ -92,11 +92,13 @@ class File:
         where: _Words = None,
         sort: _Words = None,
         fields: _Words = None,
+        group_by: _Words = None,
         offset: int = 0,
         limit: int | None = None,
     ) -> Answer:
         """The images, and the containers that hold them."""
-        return self._rows("objects", _filters(target, None, kind, member), (where, sort, fields), (offset, limit))
+        filters = _filters(target, None, kind, member)
+        return self._rows("objects", filters, (where, sort, fields, group_by), (offset, limit))
 
     def kernels(
         self,
@@ -109,12 +111,13 @@ class File:
         where: _Words = None,
         sort: _Words = None,
         fields: _Words = None,
+        group_by: _Words = None,
         offset: int = 0,
         limit: int | None = None,
     ) -> Answer:
         """The kernels with their figures, as in `kernels(where="spills>0", sort="-registers")`."""
         filters = _filters(target, name, kind, member)
-        return self._rows("kernels", filters, (where, sort, fields), (offset, limit), uses)
+        return self._rows("kernels", filters, (where, sort, fields, group_by), (offset, limit), uses)
 
     def report(self, *, ptx_text: bool = False) -> Answer:
         """Everything. Saved as JSON, it opens again without the binary."""
@@ -134,15 +137,29 @@ class File:
         drop: _Words = None,
         compress: bool = False,
         estimate: bool = False,
+        fit: str | None = None,
         limit: int | None = None,
     ) -> Answer:
         """Where the bytes go, and what dropping targets or compressing would save."""
         fields = {"by": by, "members": _words(member), "duplicates": duplicates, "drop": _words(drop)}
-        return self._ask("size", {**fields, "compress": compress, "estimate": estimate}, limit=limit)
+        return self._ask("size", {**fields, "compress": compress, "estimate": estimate, "fit": fit}, limit=limit)
 
-    def diff(self, new: File | Source) -> Answer:
+    def diff(
+        self,
+        new: File | Source,
+        *,
+        target: _Words = None,
+        name: _Words = None,
+        kind: _Words = None,
+        member: _Words = None,
+    ) -> Answer:
         """What changed from this file to `new`."""
-        return self._ask("diff", {}, other=new if isinstance(new, File) else File(new))
+        filters = _filters(target, name, kind, member)
+        return self._ask("diff", {"filters": filters}, other=new if isinstance(new, File) else File(new))
+
+    def gate(self, config: _Path = "fatlens.toml") -> Answer:
+        """Whether it keeps to these rules and their baseline, which only the command writes."""
+        return self._ask("gate", {"config": os.fspath(config)})
 
     def disasm(
         self,
@@ -200,10 +217,12 @@ class File:
         id: _Words = None,
         block: int | None = None,
         dynamic_shared: int = 0,
+        sort: str | None = None,
+        limit: int | None = None,
     ) -> Answer:
         """How many warps of each kernel fit at once, and what limits that."""
-        launch = {"block": block, "dynamic_shared_bytes": dynamic_shared}
-        return self._ask("occupancy", {"filters": _filters(target, name, None, None, id), **launch})
+        launch = {"block": block, "dynamic_shared_bytes": dynamic_shared, "sort": sort}
+        return self._ask("occupancy", {"filters": _filters(target, name, None, None, id), **launch}, limit=limit)
 
     def descriptor(self, name: _Words = None, *, target: _Words = None, id: _Words = None) -> Answer:
         """Every field of the descriptors of AMDGPU kernels."""

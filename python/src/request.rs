@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -15,10 +16,12 @@ use fatlens_core::frontend::query::functions::{Explained, Graphs, Peaks};
 use fatlens_core::frontend::query::grep::Grep;
 use fatlens_core::frontend::query::occupancy::Occupancies;
 use fatlens_core::frontend::query::ops::Ops;
-use fatlens_core::frontend::query::rows::List;
+use fatlens_core::frontend::query::rows::{Groups, List};
 use fatlens_core::frontend::query::size::Size;
 use fatlens_core::frontend::query::summary::Summary;
-use fatlens_core::frontend::{Collection, Error, Filters, Form, Limit, Limits, Need, Options, Query, Question, Window};
+use fatlens_core::frontend::{
+    Collection, Condition, Error, Filters, Form, Grouped, Limit, Limits, Need, Options, Query, Question, Window,
+};
 use fatlens_native::Reader;
 use serde::Deserialize;
 
@@ -41,7 +44,8 @@ enum Asked {
     Report { ptx_text: bool },
     Check(Check),
     Size(Size),
-    Diff {},
+    Diff { filters: Filters },
+    Gate { config: PathBuf },
     Disasm(Instructions),
     Grep(Grep),
     Code(Explained),
@@ -60,15 +64,16 @@ struct Rows {
     conditions: Vec<String>,
     sort: Vec<String>,
     fields: Vec<String>,
+    #[serde(default)]
+    group_by: Vec<String>,
 }
 
 impl Rows {
     fn query(self) -> Result<Query, Error> {
-        let condition = |text: &String| text.parse().map_err(|reason| Error::bad_option("where", reason));
         Ok(Query {
             collection: self.collection,
             shows_uses: self.uses,
-            conditions: self.conditions.iter().map(condition).collect::<Result<_, _>>()?,
+            conditions: Condition::all(&self.conditions)?,
             sort: self.sort.iter().flat_map(|field| field.parse()).collect(),
             fields: self.fields,
             ..self.filters.query()
@@ -107,20 +112,29 @@ pub fn answer(
     }
     let answered = || match question {
         Asked::Summary {} => ask!(Summary, |overview| to_json(&overview)),
+        Asked::Rows(rows) if !rows.group_by.is_empty() => {
+            let grouped = Grouped { by: rows.group_by.clone(), query: rows.query()? };
+            ask!(Groups { grouped, window }, |table| to_json(&table.page()))
+        }
         Asked::Rows(rows) => {
             ask!(List { query: rows.query()?, window, form: Form::Json }, |list| list.page().json().collect())
         }
         Asked::Report { ptx_text } => ask!(WholeReport { with_ptx_text: ptx_text }, |json| json.collect()),
         Asked::Check(check) => ask!(check, |checked| checked.json().collect()),
         Asked::Size(size) => ask!(Size { window, ..size }, |answer| to_json(&answer)),
-        Asked::Diff {} => ask!(Changes, |changes| changes.json().collect()),
+        Asked::Diff { filters } => {
+            let mut pair = open(Changes.needs()?)?;
+            pair.compare_only(filters);
+            Ok(pair.ask(Changes)?.json().collect())
+        }
+        Asked::Gate { config } => ask!(reader.read_gate(&config, true)?.gate, |answer| to_json(&answer)),
         Asked::Disasm(disasm) => ask!(Instructions { window, ..disasm }, |page| to_json(&page)),
         Asked::Grep(grep) => ask!(Grep { window, ..grep }, |page| to_json(&page)),
         Asked::Code(code) => ask!(Explained { window, ..code }, |page| page.json().collect()),
         Asked::Pressure(peaks) => ask!(Peaks { window, ..peaks }, |page| page.json().collect()),
         Asked::Graph(graphs) => ask!(Graphs { window, ..graphs }, |page| page.json().collect()),
         Asked::Ops(ops) => ask!(Ops { window, ..ops }, |answer| answer.json().collect()),
-        Asked::Occupancy(occupancies) => ask!(occupancies, |page| page.json().collect()),
+        Asked::Occupancy(occupancies) => ask!(occupancies, |page| page.within(window).json().collect()),
         Asked::Descriptor(descriptors) => ask!(descriptors, |page| page.json().collect()),
     };
     answered()

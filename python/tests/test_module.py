@@ -36,6 +36,10 @@ class Answers(unittest.TestCase):
                 demo.kernels(uses=True, where="registers>8", sort="-registers", offset=1, limit=3),
                 ["kernels", "--uses", "--where=registers>8", "--sort=-registers", "--offset=1", "--limit=3"],
             ),
+            (demo.kernels(group_by="template"), ["kernels", "--group-by=template"]),
+            (demo.size(fit="-20%"), ["size", "--fit=-20%"]),
+            (demo.occupancy(sort="-registers", limit=2), ["occupancy", "--sort=-registers", "--limit=2"]),
+            (fatlens.open(BEFORE).diff(AFTER, name="mirror"), ["diff", BEFORE, AFTER, "--name=mirror"]),
             (demo.report(), ["report"]),
             (demo.check(gpu=["H100", "A100"], driver=580), ["check", "--gpu=H100,A100", "--driver=580"]),
             (demo.size(by="kind", drop="sm_80"), ["size", "--by=kind", "--drop=sm_80"]),
@@ -54,6 +58,13 @@ class Answers(unittest.TestCase):
                 self.assertEqual(answer, printed(*arguments, *([] if has_path else [DEMO])))
         self.assertEqual(demo.disasm(name="saxpy")["rows"], printed("disasm", DEMO, "--name=saxpy")["rows"])
         self.assertTrue(demo.graph("saxpy")["rows"][0]["edges"])
+
+    def test_the_gate_uses_the_baseline_that_the_command_wrote(self):
+        with tempfile.TemporaryDirectory() as folder:
+            config = Path(folder, "fatlens.toml")
+            config.touch()
+            printed("gate", BEFORE, "--update", "--config", config)
+            self.assertEqual([fatlens.open(build).gate(config)["passed"] for build in (BEFORE, AFTER)], [True, False])
 
     def test_bytes_need_no_file(self):
         for content in (DEMO.read_bytes(), bytearray(DEMO.read_bytes()), io.BytesIO(DEMO.read_bytes()).getbuffer()):

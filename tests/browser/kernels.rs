@@ -88,3 +88,21 @@ async fn a_long_table_draws_only_a_screenful_and_works_by_keyboard() -> Result<(
     page.type_into("#rows", &Key::Escape).await?;
     page.expect_count(".detail", 0).await
 }
+
+#[tokio::test]
+async fn a_pasted_name_is_found_a_wrong_one_gets_the_nearest_and_a_group_opens() -> Result<()> {
+    let page = Page::with_sample("nvidia/kernels_sm90_abi8.cubin").await?;
+    page.press("Kernels").await?;
+    page.click("option[value=template]").await?;
+    page.expect(&column("count"), |cells| cells.len() == 9 && cells[0] == "2").await?;
+    page.click(&column("template")).await?;
+    page.keys(&Key::Enter).await?;
+    page.expect_text("#count", "2 rows").await?;
+
+    let typed = |name: &str| format!("{}a{}{name}", Key::Control, Key::Null);
+    page.type_into("#filter", &typed("void demo::reverse_tile<double, (int)64>(T1 *)")).await?;
+    page.expect_text("#count", "1 row").await?;
+    page.type_into("#filter", &typed("saxpi")).await?;
+    page.click(".nearest a").await?;
+    page.expect(&column("demangled"), |cells| cells == ["saxpy"]).await.map(drop)
+}

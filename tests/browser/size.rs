@@ -41,3 +41,12 @@ async fn copies_are_found_on_request() -> Result<()> {
     page.press("Find them").await?;
     page.expect_text("#duplicates", "3 sets of copies").await
 }
+
+#[tokio::test]
+async fn a_goal_gives_the_ways_to_it() -> Result<()> {
+    let page = Page::with_sample("nvidia/fit/all.so").await?;
+    page.press("Size").await?;
+    page.type_into("#fit input", "-25%\n").await?;
+    page.expect_text("#fit", "Drop sm_86 and sm_89").await?;
+    page.expect_text("#fit", "TORCH_CUDA_ARCH_LIST=\"8.0;9.0+PTX\"").await
+}

@@ -89,7 +89,7 @@ fn examine_diff<'a>(file: &mut Opened<'a>, bytes: &'a [u8], sound: &'a [u8]) {
     let changes = file.ask(Changes).unwrap();
     let json: serde_json::Value = serde_json::from_str(&changes.json().collect::<String>()).unwrap();
     assert_eq!(json["total"], json["rows"].as_array().unwrap().len());
-    assert!(changes.markdown("").starts_with("### "));
+    assert!(changes.markdown().starts_with("### "));
     _ = file.ask(DiffLines { pair: Pair::Row(0), numbering: Numbering::Ignored, lines: 0..10 });
 }
 

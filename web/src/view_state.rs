@@ -59,6 +59,8 @@ pub struct ViewState {
     /// Whether a search takes either letter case.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub any_case: bool,
+    /// The field that a table is grouped by.
+    pub group: Option<String>,
     pub change: Option<Change>,
     /// The selected row of a table whose rows have no ids.
     pub row: Option<usize>,

@@ -6,7 +6,7 @@ use fatlens_core::frontend::{Filters, ObjectKind, Selection};
 const HEADING: &str = "Filters (repeat one for any of its values)";
 
 /// Images that these leave out are not decoded.
-#[derive(Args)]
+#[derive(Args, Clone)]
 struct PlaceFilters {
     /// Only this GPU: sm_90, gfx90a, gfx906:xnack+ or a whole triple
     #[arg(long = "target", value_name = "TARGET", help_heading = HEADING)]
@@ -21,11 +21,29 @@ struct PlaceFilters {
     members: Vec<String>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 struct KindFilter {
     /// Only images of this kind
     #[arg(long = "kind", value_name = "KIND", value_parser = super::named::<ObjectKind>(), help_heading = HEADING)]
     kinds: Vec<ObjectKind>,
+}
+
+#[derive(Args, Clone)]
+struct NameFilter {
+    /// Only kernels with this name: stored, demangled, or pasted from a profiler; * is a wildcard
+    #[arg(long = "name", value_name = "NAME", help_heading = HEADING)]
+    names: Vec<String>,
+}
+
+/// For two files, where a row's id would mean two things.
+#[derive(Args, Clone)]
+pub struct PairFilters {
+    #[command(flatten)]
+    places: PlaceFilters,
+    #[command(flatten)]
+    names: NameFilter,
+    #[command(flatten)]
+    kinds: KindFilter,
 }
 
 #[derive(Args)]
@@ -42,9 +60,8 @@ pub struct CodeFilters {
     #[command(flatten)]
     places: PlaceFilters,
 
-    /// Only kernels with this whole name, stored or demangled; * is a wildcard
-    #[arg(long = "name", value_name = "NAME", help_heading = HEADING)]
-    names: Vec<String>,
+    #[command(flatten)]
+    names: NameFilter,
 
     /// Only the row with this id
     #[arg(long = "id", value_name = "ID", help_heading = HEADING)]
@@ -83,8 +100,15 @@ impl ImageFilters {
 
 impl CodeFilters {
     pub fn filters(self) -> Filters {
-        let Self { places: PlaceFilters { targets, objects, members }, names, ids } = self;
+        let Self { places: PlaceFilters { targets, objects, members }, names: NameFilter { names }, ids } = self;
         Filters { names, ids, targets, objects, kinds: Vec::new(), members }
+    }
+}
+
+impl PairFilters {
+    pub fn filters(self) -> Filters {
+        let Self { places, names, kinds } = self;
+        RowFilters { rows: CodeFilters { places, names, ids: Vec::new() }, kinds }.filters()
     }
 }
 

@@ -10,6 +10,10 @@ pub struct Listing {
     #[arg(long = "where", value_name = "CONDITION", help_heading = "Output")]
     conditions: Vec<Condition>,
 
+    /// A row for each value of these fields, such as template, origin or target, with a count and the extremes of --fields
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',', conflicts_with = "expect", help_heading = "Output")]
+    pub group_by: Vec<String>,
+
     /// Fields to sort by, with commas; -FIELD sorts downwards
     #[arg(long, value_name = "FIELDS", value_delimiter = ',', allow_hyphen_values = true, help_heading = "Output")]
     sort: Vec<Sort>,

@@ -10,7 +10,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-pub use filters::{CodeFilters, ImageFilters, LanguageFilters, RowFilters};
+pub use filters::{CodeFilters, ImageFilters, LanguageFilters, PairFilters, RowFilters};
 pub use listing::{Listing, Paging};
 pub use reading::{Depth, Effort, Reading};
 pub use spelling::{extraction, spelled};

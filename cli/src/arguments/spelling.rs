@@ -8,9 +8,11 @@ use fatlens_core::frontend::{Disassembly, Error, Need};
 pub fn spelled(mut error: Error) -> Error {
     let option = error.details.get("option").and_then(|field| {
         Some(match field.as_str() {
+            "fit" => "--fit",
             "gpus" => "--gpu",
             "page" => "--page",
             "port" => "--port",
+            "group_by" => "--group-by",
             "sort" => "--sort",
             "where" => "--where",
             "sources" => "--source",
@@ -34,6 +36,7 @@ pub fn spelled(mut error: Error) -> Error {
         Need::Header => Some("Give one with --header or --list."),
         Need::HigherLimit => Some("The command can raise that limit with --max."),
         Need::CodeFindings => Some("Save the report again with `fatlens report --code`."),
+        Need::Baseline => Some("--update writes a baseline."),
         Need::Binary | Need::PtxText | Need::RoomForText => None,
     })
 }

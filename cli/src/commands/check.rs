@@ -46,11 +46,15 @@ pub struct Arguments {
     /// Print {results: [{member, gpu, verdict, min_driver, reasons, missing_kernels}]}
     #[arg(long)]
     json: bool,
+    /// Print Markdown that fits a pull request comment
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
     #[command(flatten)]
     reading: Reading,
 }
 
-pub fn run(Arguments { mut gpus, driver, require, all, members, verbose, json, mut reading }: Arguments) -> Done {
+pub fn run(arguments: Arguments) -> Done {
+    let Arguments { mut gpus, driver, require, all, members, verbose, json, markdown, mut reading } = arguments;
     // `FILE --gpu h100 a100` leaves the later names among the paths.
     let is_card =
         |path: &mut std::path::PathBuf| !path.exists() && path.to_str().is_some_and(|name| Card::parse(name).is_ok());
@@ -58,19 +62,16 @@ pub fn run(Arguments { mut gpus, driver, require, all, members, verbose, json, m
     gpus.extend(reading.paths.extract_if(first_path.., is_card).map(|name| name.to_string_lossy().into_owned()));
     reading.ask(Check { gpus, driver, members }, |checked| {
         checked.why_none_match.iter().try_for_each(|why| paint::note(why))?;
-        let printed = match json {
-            true => output::json(checked.json()),
-            false => print(&checked, verbose),
-        };
         let failing: Vec<_> = checked.cards.iter().filter(|card| !require.is_met(&card.verdicts(), all)).collect();
-        if !failing.is_empty() {
-            let who = if all { "Not every library reaches" } else { "No library reaches" };
-            return Err(Failure::Gate(format!(
-                "{who} `{require}` on {}.",
-                listed(failing.iter().map(|card| &card.gpu))
-            )));
-        }
-        Ok(printed?)
+        let who = if all { "Not every library reaches" } else { "No library reaches" };
+        let failure = (!failing.is_empty())
+            .then(|| format!("{who} `{require}` on {}.", listed(failing.iter().map(|card| &card.gpu))));
+        let printed = match (json, markdown) {
+            (true, _) => output::json(checked.json()),
+            (_, true) => output::text([checked.markdown(failure.as_deref())]),
+            _ => print(&checked, verbose),
+        };
+        failure.map_or_else(|| Ok(printed?), |failure| Err(Failure::Gate(failure)))
     })
 }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use fatlens_core::frontend::query::code::{Code, Disassemblies, FunctionCode, Functions, LineOptions, SourceTexts};
 use fatlens_core::frontend::query::functions::Explained;
+use fatlens_core::frontend::query::rows::Nearest;
 use fatlens_core::frontend::{Filters, Gauge, Question, SourcePosition, Window};
 
 use crate::arguments::{LanguageFilters, Reading, extraction};
@@ -138,8 +139,10 @@ fn print_source(screen: &mut Screen, source: &SourcePosition, text: Option<Strin
 }
 
 fn explain_absence(reading: &Reading, filters: Filters) -> Done {
-    let question = Disassemblies { filters, limit: HINTS };
-    let Some(ways) = reading.open(question.needs()?)?.ask(question)? else {
+    let (nearest, question) = (Nearest(filters.clone().query()), Disassemblies { filters, limit: HINTS });
+    let file = reading.open(question.needs()?)?;
+    let Some(ways) = file.ask(question)? else {
+        paint::nearest(&file.ask(nearest)?)?;
         return Ok(paint::note(
             "No kernel or function matches. `fatlens kernels` lists the names, and * is a wildcard.",
         )?);

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::slice;
 
 use clap::Args;
-use fatlens_core::frontend::query::diff::{AcrossTargets, Changes, DiffLines, EmptySide, Pair, Regressions};
+use fatlens_core::frontend::query::diff::{AcrossTargets, Changes, DiffLines, NothingCompared, Pair, Regressions};
 use fatlens_core::frontend::words::{counted, listed};
-use fatlens_core::frontend::{Numbering, Options, Question, Regression, Sides};
+use fatlens_core::frontend::{DiffSummary, DiffVerdict, Numbering, Options, Question, Regression, Sides};
 use fatlens_native::Opened;
 
-use crate::arguments::{Effort, named, spelled};
+use crate::arguments::{Effort, PairFilters, named, spelled};
 use crate::ask::keep;
 use crate::exit::{Done, Failure};
 use crate::paint::{self, output};
@@ -28,12 +28,12 @@ pub struct Arguments {
     /// The baseline: a binary, a package, a folder or a saved report
     old: PathBuf,
     /// What is compared with it
-    #[arg(required_unless_present = "targets")]
+    #[arg(required_unless_present = "two_targets")]
     new: Option<PathBuf>,
-    /// Exit with 3 if this grew in any kernel, if its code changed, or if tensor instructions, a target or a card are lost
+    /// Exit with 3 if this grew in any kernel, if its code changed, or if tensor instructions, a target, PTX or a card are lost
     #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = named::<Regression>())]
     fail_on: Vec<Regression>,
-    /// Let --fail-on pass though a side has no GPU code
+    /// Let --fail-on pass though it compared nothing
     #[arg(long, requires = "fail_on")]
     allow_empty: bool,
     /// Print Markdown that fits a pull request comment
@@ -49,7 +49,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", groups = ["layout", "texts"])]
     ptx: Option<String>,
     /// With --code, compare the kernel for one target with that for another
-    #[arg(long, value_name = "OLD,NEW", value_parser = two_targets, requires = "code", conflicts_with_all = ["fail_on", "strict"])]
+    #[arg(id = "two_targets", long = "targets", value_name = "OLD,NEW", value_parser = two_targets, requires = "code", conflicts_with_all = ["fail_on", "strict"])]
     targets: Option<Sides<String>>,
     /// Side by side, take instructions that differ only in the numbers of their registers as equal
     #[arg(long, requires = "texts")]
@@ -60,6 +60,8 @@ pub struct Arguments {
     /// Exit with 3 if either side could not be read completely
     #[arg(long, help_heading = "Reading")]
     strict: bool,
+    #[command(flatten)]
+    filters: PairFilters,
     #[command(flatten)]
     effort: Effort,
 }
@@ -106,10 +108,16 @@ pub fn run(arguments: Arguments) -> Done {
     let mut options = Options { file_digest: arguments.json, ..gates.needs()? };
     options.survey.digests |= !arguments.figures_only;
     let files = arguments.open(options)?;
+    files.compare_only(arguments.filters.clone().filters());
     let regressions = files.ask(gates)?;
-    let empty = files.ask(EmptySide)?.filter(|_| !arguments.fail_on.is_empty() && !arguments.allow_empty);
-    let changes = files.ask(Changes)?;
-    let is_partial = changes.is_partial();
+    let empty = files.ask(NothingCompared)?.filter(|_| !arguments.fail_on.is_empty() && !arguments.allow_empty);
+    let mut changes = files.ask(Changes)?;
+    let is_too_partial = arguments.strict && changes.is_partial();
+    let others = [empty.clone(), is_too_partial.then(|| "a side was only partly read".into())];
+    let failures = Vec::from_iter(regressions.iter().cloned().chain(others.into_iter().flatten()));
+    let is_gated = !arguments.fail_on.is_empty() || !failures.is_empty();
+    let gated = is_gated.then(|| DiffSummary { verdict: DiffVerdict::of_gates(failures), ..changes.summary.clone() });
+    changes.summary = gated.as_ref().unwrap_or(changes.summary);
     let pairs: Option<Vec<Pair>> = match (&arguments.code, &arguments.ptx) {
         (Some(pattern), _) => Some(changes.rows_called(pattern).into_iter().map(Pair::Row).collect()),
         (_, Some(pattern)) => Some(changes.ptx_rows_called(pattern).into_iter().map(Pair::PtxOfRow).collect()),
@@ -124,19 +132,17 @@ pub fn run(arguments: Arguments) -> Done {
             )
         }),
         None if arguments.json => output::json(changes.json()),
-        None if arguments.markdown => output::text([changes.markdown("`fatlens diff --json` gives all.")]),
+        None if arguments.markdown => output::text([changes.markdown()]),
         None => paint::diff::table(changes),
     };
     // The gates come first, so that a closed pipe does not get past them.
     if !regressions.is_empty() {
         return Err(Failure::Gate(format!("--fail-on found {}.", listed(regressions))));
     }
-    if let Some(name) = empty {
-        return Err(Failure::Gate(format!(
-            "--fail-on compared nothing: {name} has no GPU code. --allow-empty lets that pass."
-        )));
+    if let Some(why) = empty {
+        return Err(Failure::Gate(format!("--fail-on compared nothing: {why}. --allow-empty lets that pass.")));
     }
-    if arguments.strict && is_partial {
+    if is_too_partial {
         return Err(Failure::partial_coverage());
     }
     Ok(printed?)

@@ -55,7 +55,7 @@ pub fn run(Arguments { out, json, filters, reading }: Arguments) -> Done {
         })?;
         failure.map_err(|error| Error::unwritable(&out.to_string_lossy(), error))?;
         let coverage = images.coverage;
-        if json { output::json(Page { total: rows.len(), offset: 0, coverage, rows }.json()) } else { print(&rows) }?;
+        if json { output::json(Page::new(rows.len(), 0, coverage, rows).json()) } else { print(&rows) }?;
         Ok(crate::paint::warn_of_gaps(coverage)?)
     })
 }

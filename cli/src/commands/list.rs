@@ -1,8 +1,9 @@
 //! `fatlens targets`, `objects` and `kernels`, which differ only in their collection.
 
 use clap::{Args, ValueEnum};
+use fatlens_core::frontend::query::rows::Groups;
 use fatlens_core::frontend::words::counted;
-use fatlens_core::frontend::{Collection, Form, Listed, Options, Query, Question};
+use fatlens_core::frontend::{Collection, Form, Grouped, Listed, Options, Query, Question};
 
 use crate::arguments::{Depth, Listing, Reading, RowFilters};
 use crate::exit::{Done, Failure};
@@ -20,6 +21,7 @@ pub const KERNEL_EXAMPLES: &str = "Examples:
   fatlens kernels libcublas.so.12 --target sm_90 --sort -registers --limit 10
   fatlens kernels librocblas.so --name '*gemv*' --fields demangled,target,spills --csv
   fatlens kernels libflash_attn.so --target sm_90 --uses --where 'uses.tensor~wgmma'
+  fatlens kernels torch.whl --where 'spills>0' --group-by template --sort -spills
   fatlens kernels libapp.so --where 'uses.local_in_loops>0' --expect none";
 
 #[derive(Args)]
@@ -69,10 +71,17 @@ pub fn run_kernels(KernelArguments { uses, list }: KernelArguments) -> Done {
 }
 
 pub fn run(collection: Collection, shows_uses: bool, arguments: Arguments) -> Done {
-    let Arguments { filters, listing, expect, depth, reading } = arguments;
+    let Arguments { filters, mut listing, expect, depth, reading } = arguments;
+    let by = std::mem::take(&mut listing.group_by);
     let question = listing.of(Query { collection, shows_uses, ..filters.filters().query() });
     let (form, threads) = (question.form, reading.effort.threads());
-    reading.ask_with(Options { analysis: depth.analysis, ..question.needs()? }, question, |list| {
+    let (about, analysis) = ((form != Form::Json).then(|| question.query.clone()), depth.analysis);
+    if !by.is_empty() {
+        let groups = Groups { grouped: Grouped { query: question.query, by }, window: question.window };
+        let options = Options { analysis, ..groups.needs()? };
+        return reading.ask_about(about, options, groups, |table| Ok(paint::groups(&table, form)?));
+    }
+    reading.ask_about(about, Options { analysis, ..question.needs()? }, question, |list| {
         let printed = match form {
             Form::Json => output::json(list.page().json()),
             Form::Csv => paint::csv(&list, threads),

@@ -9,7 +9,7 @@ use rmcp::service::ServerInitializeError;
 
 use crate::arguments::Effort;
 use crate::exit::{Done, Failure};
-use crate::mcp::{Bound, Server};
+use crate::mcp::{Bound, Server, screened};
 
 pub const EXAMPLES: &str = r#"Examples:
   fatlens mcp --keep-reports 4
@@ -33,7 +33,7 @@ pub fn run(Arguments { keep_reports, keep_bytes, effort }: Arguments) -> Done {
     let server = Server::new(effort.reader(), Bound { reports: keep_reports.get(), bytes: keep_bytes });
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let served = runtime.block_on(async {
-        match server.serve(rmcp::transport::stdio()).await {
+        match server.serve((screened(tokio::io::stdin()), tokio::io::stdout())).await {
             Ok(service) => service.waiting().await.map(drop).map_err(io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(io::Error::other(error)),

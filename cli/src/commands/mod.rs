@@ -9,6 +9,7 @@ mod diff;
 mod disasm;
 mod doctor;
 mod extract;
+mod gate;
 mod grep;
 mod list;
 mod mcp;
@@ -64,6 +65,9 @@ enum Command {
     /// Compare two builds: targets gained and lost, and kernels that changed
     #[command(after_help = diff::EXAMPLES)]
     Diff(diff::Arguments),
+    /// Hold a build against the cards, budgets and baseline of fatlens.toml
+    #[command(after_help = gate::EXAMPLES)]
+    Gate(gate::Arguments),
     /// Print a kernel's PTX, assembly or machine code, with labels
     #[command(after_help = code::EXAMPLES)]
     Code(code::Arguments),
@@ -117,6 +121,7 @@ impl CommandLine {
             Some(Command::Check(arguments)) => check::run(arguments),
             Some(Command::Size(arguments)) => size::run(arguments),
             Some(Command::Diff(arguments)) => diff::run(arguments),
+            Some(Command::Gate(arguments)) => gate::run(arguments),
             Some(Command::Code(arguments)) => code::run(arguments),
             Some(Command::Disasm(arguments)) => disasm::run(arguments),
             Some(Command::Grep(arguments)) => grep::run(arguments),

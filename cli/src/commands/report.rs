@@ -1,11 +1,10 @@
 //! `fatlens report`.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use fatlens_core::frontend::query::export::WholeReport;
-use fatlens_core::frontend::{Error, Options, Question, Survey};
+use fatlens_core::frontend::{Options, Question, Survey};
 
 use crate::arguments::{Depth, ImageFilters, Reading};
 use crate::exit::Done;
@@ -42,12 +41,7 @@ pub fn run(Arguments { out, ptx_text, code, filters, depth, reading, .. }: Argum
     let survey = Survey { digests: code, uses: code, ..Survey::default() };
     let options = Options { analysis: depth.analysis, selection: filters.selection(), survey, ..question.needs()? };
     reading.ask_with(options, question, |json| match &out {
-        Some(path) => Ok(save(path, json).map_err(|error| Error::unwritable(&path.to_string_lossy(), error))?),
+        Some(path) => Ok(whole_file::replace(path, json.map(output::escape_controls))?),
         None => Ok(output::json(json)?),
     })
-}
-
-fn save(path: &Path, json: impl Iterator<Item = String>) -> io::Result<()> {
-    whole_file::draft(&path.with_file_name("."), json.map(output::escape_controls))?.persist(path)?;
-    Ok(())
 }

@@ -5,7 +5,7 @@ use std::io;
 use clap::Args;
 use fatlens_core::frontend::query::size::{Size, SizeAnswer};
 use fatlens_core::frontend::words::{counted, grouped};
-use fatlens_core::frontend::{Cell, Duplicate, Grouping, Ledger, LedgerRow, Measure, Savings, Window};
+use fatlens_core::frontend::{Cell, Duplicate, Fit, Grouping, Ledger, LedgerRow, Measure, Savings, Window};
 
 use crate::arguments::{Reading, named};
 use crate::exit::Done;
@@ -14,7 +14,8 @@ use crate::paint::{self, style};
 
 pub const EXAMPLES: &str = "Examples:
   fatlens size libcublas.so.12 --by template --limit 10
-  fatlens size torch.whl --drop sm_50,sm_60 --compress --json";
+  fatlens size torch.whl --drop sm_50,sm_60 --compress --json
+  fatlens size torch.whl --fit 400MB";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -39,21 +40,34 @@ pub struct Arguments {
     /// Estimate what --drop saves inside a wheel or a compressed bundle too
     #[arg(long, requires = "drop", help_heading = "What if")]
     estimate: bool,
+    /// List the cheapest ways to get down to this size, such as 400MB or -30%; a wheel counts as packed
+    #[arg(long, value_name = "SIZE", allow_hyphen_values = true, help_heading = "What if")]
+    fit: Option<String>,
     /// Show only the largest rows and duplicates
     #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Output")]
     limit: Option<usize>,
     /// Print {total_bytes, rows} as JSON
     #[arg(long, help_heading = "Output")]
     json: bool,
+    /// Print Markdown that fits a pull request comment
+    #[arg(long, conflicts_with_all = ["json", "ledger", "duplicates"], help_heading = "Output")]
+    markdown: bool,
     #[command(flatten)]
     reading: Reading,
 }
 
 pub fn run(arguments: Arguments) -> Done {
-    let Arguments { by, members, duplicates, ledger, drop, compress, estimate, limit, json, reading } = arguments;
+    let Arguments { by, members, duplicates, ledger, drop, compress, estimate, fit, limit, json, markdown, reading } =
+        arguments;
     let question =
-        Size { by, members, duplicates, drop, compress, estimate, ledger, window: Window { offset: 0, limit } };
-    reading.ask(question, |answer| Ok(if json { output::value(&answer) } else { print(&answer) }?))
+        Size { by, members, duplicates, drop, compress, estimate, fit, ledger, window: Window { offset: 0, limit } };
+    reading.ask(question, |answer| {
+        Ok(match (json, markdown) {
+            (true, _) => output::value(&answer),
+            (_, true) => output::text([answer.markdown()]),
+            _ => print(&answer),
+        }?)
+    })
 }
 
 fn print(answer: &SizeAnswer) -> io::Result<()> {
@@ -65,8 +79,9 @@ fn print(answer: &SizeAnswer) -> io::Result<()> {
         let count = format!("The largest {} of {}.", answer.rows.len(), counted(answer.row_count as u64, "row"));
         screen.paragraph(style::QUIET, "", &count)?;
     }
-    screen.paragraph(style::QUIET, "", answer.by.explanation())?;
+    screen.paragraph(style::QUIET, "", &answer.explanation())?;
     answer.what_if.iter().try_for_each(|savings| print_savings(&mut screen, savings))?;
+    answer.fit.iter().try_for_each(|fit| print_fit(&mut screen, fit))?;
     answer.duplicates.iter().try_for_each(|duplicates| print_duplicates(&mut screen, duplicates))?;
     answer.ledgers.iter().flatten().try_for_each(|ledger| print_ledger(&mut screen, ledger))?;
     screen.finish()?;
@@ -79,12 +94,19 @@ fn heading(screen: &mut Screen, text: &str) -> io::Result<()> {
 }
 
 fn print_savings(screen: &mut Screen, savings: &Savings) -> io::Result<()> {
-    let dropped = savings.dropped_targets.iter().map(|target| format!("drop {target}"));
-    let changes: Vec<String> = dropped.chain(savings.compress.then(|| "compress".into())).collect();
-    heading(screen, &format!("What if: {}", changes.join(", ")))?;
+    heading(screen, &savings.title())?;
     let wheel = savings.wheel_sentence().unwrap_or_else(|| "In a wheel: add --estimate to find out.".into());
     let lines = [savings.installed_sentence(), wheel].into_iter().chain(savings.card_sentences());
     lines.into_iter().try_for_each(|line| screen.paragraph(style::PLAIN, "  ", &line))
+}
+
+fn print_fit(screen: &mut Screen, fit: &Fit) -> io::Result<()> {
+    heading(screen, &fit.sentence)?;
+    for (number, way) in (1..).zip(&fit.ways) {
+        screen.paragraph(style::PLAIN, &format!("{number}. "), &way.sentence)?;
+        way.details.iter().try_for_each(|detail| screen.paragraph(style::QUIET, "   ", detail))?;
+    }
+    Ok(())
 }
 
 fn print_duplicates(screen: &mut Screen, duplicates: &[Duplicate]) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use fatlens_core::frontend::query::diff::Changes;
-use fatlens_core::frontend::{ChangeRow, ChangesHead, KernelRow, Question};
+use fatlens_core::frontend::{ChangeRow, ChangesHead, Filters, KernelRow, Question};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -24,6 +24,8 @@ pub struct Compare {
     old: PathBuf,
     /// The path of what is compared with it.
     new: PathBuf,
+    #[serde(default)]
+    filters: Filters,
 }
 
 #[derive(Serialize)]
@@ -43,9 +45,10 @@ impl Tool for Compare {
         removed or changed, worst first.";
     type Arguments = (Fields<Paging>, Fields<Self>);
 
-    fn call((Fields(paging), Fields(Self { old, new })): Self::Arguments, workbench: &Workbench) -> Reply {
+    fn call((Fields(paging), Fields(Self { old, new, filters })): Self::Arguments, workbench: &Workbench) -> Reply {
         let (window, options) = (paging.window()?, Changes.needs()?);
         let mut pair = workbench.read(&[old.clone(), new.clone()], |reader| reader.open_pair(old, new, options))?;
+        pair.compare_only(filters);
         let changes = pair.ask(Changes)?;
         let total = changes.listed_count();
         reply(Painted {

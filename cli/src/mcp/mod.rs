@@ -2,13 +2,16 @@
 
 mod api;
 mod arguments;
+mod budget;
 mod code;
 mod diff;
 mod doctor;
+mod gate;
 mod inspect;
 mod kept;
 mod paging;
 mod questions;
+mod screen;
 mod view;
 mod workbench;
 
@@ -18,16 +21,18 @@ use fatlens_core::frontend::query::{check, descriptors, disasm, functions, grep,
 use fatlens_core::frontend::{Error, ErrorCode, Need};
 use fatlens_native::Reader;
 use rmcp::model::{
-    self, CallToolRequestParams, CallToolResponse, CallToolResult, Implementation, JsonObject, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
+    self, CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult, Implementation,
+    JsonObject, ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use self::arguments::Arguments;
+use self::arguments::{Arguments, Fields};
+use self::budget::Budget;
 pub use self::kept::Bound;
+pub use self::screen::screened;
 use self::workbench::Workbench;
 
 const INSTRUCTIONS: &str = "fatlens reads the GPU code in binaries on this machine: CUDA fatbins, cubins and PTX, HIP \
@@ -59,8 +64,13 @@ impl Offer {
     fn of<T: Tool>() -> Self {
         let annotations = ToolAnnotations::new().read_only(true).open_world(false);
         Self {
-            tool: model::Tool::new(T::NAME, T::DESCRIPTION, T::Arguments::schema()).with_annotations(annotations),
-            call: |given, workbench| T::call(T::Arguments::parse(given)?, workbench).map_err(advised),
+            tool: model::Tool::new(T::NAME, T::DESCRIPTION, <(Fields<Budget>, T::Arguments)>::schema())
+                .with_annotations(annotations),
+            call: |given, workbench| {
+                let has_limit = budget::names_a_limit(&given);
+                let (Fields::<Budget>(budget), arguments) = Arguments::parse(given)?;
+                Ok(budget.applied(T::call(arguments, workbench).map_err(advised)?, has_limit))
+            },
         }
     }
 }
@@ -78,6 +88,7 @@ fn advised(error: Error) -> Error {
         Need::PtxText => Some("Read the binary, or save it with --ptx-text."),
         Need::RoomForText => Some("Choose fewer `targets`, or raise the `--keep-bytes` limit."),
         Need::CodeFindings => Some("Give the binary in place of its report."),
+        Need::Baseline => Some("`fatlens gate --update` writes a baseline."),
         Need::Binary => None,
     })
 }
@@ -102,6 +113,7 @@ impl Server {
             Offer::of::<functions::Peaks>(),
             Offer::of::<functions::Graphs>(),
             Offer::of::<code::CompareKernel>(),
+            Offer::of::<gate::RunGate>(),
         ];
         Self { offers, workbench: Arc::new(Workbench::new(reader, bound)) }
     }
@@ -120,6 +132,17 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(self.offers.iter().map(|offer| offer.tool.clone()).collect()))
+    }
+
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CustomResult, ErrorData> {
+        Err(match request.method == screen::MALFORMED {
+            true => ErrorData::invalid_params("`params` must be an object", None),
+            false => ErrorData::new(model::ErrorCode::METHOD_NOT_FOUND, request.method, None),
+        })
     }
 
     async fn call_tool(

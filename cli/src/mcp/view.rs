@@ -1,9 +1,12 @@
 //! A page of a report.
 
 use fatlens_core::frontend::query::ptx_text::PtxText;
-use fatlens_core::frontend::query::rows::List;
+use fatlens_core::frontend::query::rows::{Groups, List};
 use fatlens_core::frontend::query::summary::{Caveats, Extent, Summary};
-use fatlens_core::frontend::{Analysis, Collection, Error, Form, ObjectKind, Overview, Query, Selection, Sort, Window};
+use fatlens_core::frontend::{
+    Analysis, Collection, Condition, Error, Form, Grouped, ObjectKind, Overview, Query, Question, Selection, Sort,
+    Window,
+};
 use fatlens_native::Opened;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -40,10 +43,14 @@ pub struct View {
     kinds: Vec<ObjectKind>,
     /// Paths in an archive or folder. `*` is a wildcard.
     members: Vec<String>,
-    /// Whole kernel names, stored or demangled. `*` is a wildcard.
+    /// Kernel names: stored, demangled, or as a profiler shows them. `*` is a wildcard.
     names: Vec<String>,
     /// Leave out the relocatable copies that a library built with -rdc has of its linked code, as the summary does.
     linked_only: bool,
+    /// Only rows for which all these hold, such as "spills>0" or "demangled~gemm".
+    r#where: Vec<String>,
+    /// A row for each value of these fields, such as "template" or "origin", with a count and the extremes of `fields`.
+    group_by: Vec<String>,
     /// Fields to sort by: "registers" upwards, "-registers" downwards.
     sort: Vec<String>,
     /// Only these fields, such as "demangled" and "registers", besides the ids and locations. Without them a kernel takes 2 kB.
@@ -58,6 +65,7 @@ pub struct View {
 pub struct Page {
     subject: Subject,
     query: Query,
+    group_by: Vec<String>,
     window: Window,
 }
 
@@ -88,6 +96,8 @@ impl View {
             members,
             names,
             linked_only,
+            r#where,
+            group_by,
             sort,
             fields,
             offset,
@@ -107,17 +117,24 @@ impl View {
             linked_only,
             sort: sort.iter().flat_map(|field| field.parse::<Sort>()).collect(),
             fields,
+            conditions: Condition::all(&r#where)?,
             ..Query::default()
         };
-        if matches!(subject, Subject::Summary) && query != Query::default() {
+        if matches!(subject, Subject::Summary) && (query != Query::default() || !group_by.is_empty()) {
             return Err(Error::bad_option("view.collection", "the summary has no filters. Choose a collection"));
         }
-        query.check()?;
-        Ok(Page { subject, query, window: size.window(offset, limit)? })
+        let page = Page { subject, query, group_by, window: size.window(offset, limit)? };
+        page.groups().map_or_else(|| page.query.check(), |groups| groups.needs().map(drop))?;
+        Ok(page)
     }
 }
 
 impl Page {
+    fn groups(&self) -> Option<Groups> {
+        let grouped = Grouped { query: self.query.clone(), by: self.group_by.clone() };
+        (!grouped.by.is_empty()).then_some(Groups { grouped, window: self.window })
+    }
+
     pub fn of(&self, file: &mut Opened, report_id: &ReportId) -> Reply {
         let (query, window) = (self.query.clone(), self.window);
         let extent = file.ask(Caveats((!matches!(self.subject, Subject::Summary)).then(|| query.selection.clone())))?;
@@ -125,6 +142,7 @@ impl Page {
         let page = match self.subject {
             Subject::Summary => reply(self.summary(file.ask(Summary)?, analysis)?),
             Subject::Ptx => reply(file.ask(PtxText { query, window })?),
+            _ if let Some(groups) = self.groups() => reply(file.ask(groups)?.page()),
             _ => reply(file.ask(List { query, window, form: Form::Json })?),
         }?;
         reply(Painted { report_id, analysis, notes, page })

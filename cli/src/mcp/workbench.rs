@@ -31,11 +31,7 @@ impl Workbench {
     }
 
     /// `paths` are all that `open` will read.
-    pub fn read(
-        &self,
-        paths: &[PathBuf],
-        open: impl FnOnce(&Reader) -> Result<Opened, Error>,
-    ) -> Result<Opened, Error> {
+    pub fn read<T>(&self, paths: &[PathBuf], open: impl FnOnce(&Reader) -> Result<T, Error>) -> Result<T, Error> {
         // A pipe could wait for ever, and standard input is the connection itself.
         let is_special = |path: &&PathBuf| path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
         match paths.iter().find(is_special) {

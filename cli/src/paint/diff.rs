@@ -13,7 +13,8 @@ use super::style;
 pub fn table(diff: Comparison<'_>) -> io::Result<()> {
     let (mut screen, summary) = (Screen::new(), diff.summary);
     screen.paragraph(style::QUIET, "", &format!("{} → {}", summary.files.before, summary.files.after))?;
-    screen.paragraph(style::STRONG, "", &summary.headline)?;
+    screen.paragraph(style::STRONG, "", &summary.verdict.sentence)?;
+    screen.paragraph(style::PLAIN, "", &summary.headline)?;
     summary.cautions.iter().try_for_each(|caution| screen.paragraph(style::CAUTION, "! ", caution))?;
     summary.details.iter().try_for_each(|detail| screen.paragraph(style::PLAIN, "- ", detail))?;
     if diff.listed_count() == 0 {
@@ -29,7 +30,7 @@ pub fn table(diff: Comparison<'_>) -> io::Result<()> {
     grid.write_titles(&mut screen)?;
     rows().try_for_each(|cells| grid.write_row(&mut screen, &texts(&cells), |at| of_trend(cells[at].trend)))?;
     if let dropped @ [_, ..] = &grid.dropped_titles()[..] {
-        screen.paragraph(style::QUIET, "", &format!("No room for {}; --markdown has all.", listed(dropped)))?;
+        screen.paragraph(style::QUIET, "", &format!("No room for {}; --json has all.", listed(dropped)))?;
     }
     screen.finish()
 }

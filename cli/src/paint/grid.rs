@@ -4,7 +4,7 @@ use std::io;
 
 use anstyle::Style;
 use fatlens_core::frontend::words::inert;
-use fatlens_core::frontend::{Cell, Measure};
+use fatlens_core::frontend::{Cell, Measure, fitted_names};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::output::Screen;
@@ -90,6 +90,21 @@ impl Grid {
         self.columns.iter_mut().for_each(|column| column.width = column.width_with_names_at(longest).min(room));
     }
 
+    /// Shortens the names that are too long, by what tells them from the others in `rows`.
+    pub fn fit_names(&self, rows: &mut [Vec<Cell<'_>>]) {
+        for (index, column) in
+            self.columns.iter().enumerate().filter(|(_, one)| one.is_shown && one.measure == Measure::Name)
+        {
+            let texts = Vec::from_iter(rows.iter().map(|cells| cells[index].display()));
+            let is_too_long = Vec::from_iter(texts.iter().map(|text| width_of(text) > column.width));
+            if is_too_long.contains(&true) {
+                let fitted = fitted_names(&Vec::from_iter(texts.iter().map(|text| &**text)), column.width);
+                let long = rows.iter_mut().zip(fitted).zip(is_too_long).filter(|(_, is_too_long)| *is_too_long);
+                long.for_each(|((cells, name), _)| cells[index] = Cell::text(Some(name)));
+            }
+        }
+    }
+
     pub fn width(&self) -> usize {
         self.width_with_names_at(usize::MAX)
     }
@@ -148,7 +163,7 @@ fn width_of(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.split('…').map(|piece| of_piece(piece) + 1).sum::<usize>() - 1 }
 }
 
-/// Kernels differ at both ends of their names, so the middle goes.
+/// For text that is still too long: the middle goes.
 fn shortened(text: &str, room: usize) -> String {
     let kept = room.saturating_sub(1);
     let (head, tail) = (bytes_within(text.chars(), kept - kept / 3), bytes_within(text.chars().rev(), kept / 3));

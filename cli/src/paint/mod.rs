@@ -12,4 +12,4 @@ pub mod whole_file;
 
 pub use overview::overview;
 pub use pages::Crew;
-pub use rows::{csv, note, rows, table, warn_of_gaps};
+pub use rows::{csv, groups, nearest, note, rows, table, warn_of_gaps};

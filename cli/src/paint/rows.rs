@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use fatlens_core::frontend::words::{counted, grouped, inert, listed};
-use fatlens_core::frontend::{Analysis, Cell, Collection, Coverage, Heading, Listed, Measure, Query};
+use fatlens_core::frontend::{Analysis, Cell, Collection, Coverage, Form, Heading, Listed, Measure, Query, Table};
 
 use super::grid::{Column, Grid, Need};
 use super::output::{self, Screen};
@@ -33,8 +33,10 @@ pub fn rows(list: &Listed<'_>, threads: usize) -> io::Result<()> {
     let blank = screen.canvas();
     let paint = |page| {
         let mut canvas = blank.clone();
-        for line in list.lines(page) {
-            grid.write_row(&mut canvas, &line.cells, |_| if line.has_gap { style::CAUTION } else { style::PLAIN })?;
+        let (gaps, mut rows): (Vec<_>, Vec<_>) = list.lines(page).map(|line| (line.has_gap, line.cells)).unzip();
+        grid.fit_names(&mut rows);
+        for (has_gap, cells) in gaps.into_iter().zip(&rows) {
+            grid.write_row(&mut canvas, cells, |_| if has_gap { style::CAUTION } else { style::PLAIN })?;
         }
         io::Result::Ok(canvas)
     };
@@ -70,12 +72,38 @@ pub fn csv(list: &Listed<'_>, threads: usize) -> io::Result<()> {
     warn_of_gaps(list.coverage())
 }
 
+pub fn groups(groups: &Table, form: Form) -> io::Result<()> {
+    match form {
+        Form::Json => return output::json(groups.page().json()),
+        Form::Csv => output::text(groups.csv())?,
+        Form::Table => {
+            let mut screen = Screen::new();
+            let columns = Vec::from_iter(groups.headings.iter().map(|heading| (&*heading.title, heading.measure)));
+            table(&mut screen, &columns, &Vec::from_iter(groups.rows.iter().map(|row| row.cells.clone())))?;
+            if groups.rows.len() < groups.total {
+                let count = format!("{} of {}.", groups.rows.len(), counted(groups.total as u64, "group"));
+                screen.paragraph(style::QUIET, "", &count)?;
+            }
+            screen.finish()?;
+        }
+    }
+    warn_of_gaps(groups.coverage)
+}
+
+/// Whole, so that one can be pasted.
+pub fn nearest(names: &[String]) -> io::Result<()> {
+    let heading = (!names.is_empty()).then(|| "No kernel has that name. The nearest are:".into());
+    heading.into_iter().chain(names.iter().map(|name| format!("  {name}"))).try_for_each(|line| note(&line))
+}
+
 /// A table that is whole in memory.
 pub fn table(screen: &mut Screen, columns: &[(&str, Measure)], rows: &[Vec<Cell<'_>>]) -> io::Result<()> {
     let mut grid = Grid::new(columns.iter().map(|&(title, measure)| Column::new(title, measure, Need::Usual)));
     rows.iter().for_each(|cells| grid.make_room_for(cells));
     grid.fit(screen.width);
     grid.write_titles(screen)?;
+    let mut rows = rows.to_vec();
+    grid.fit_names(&mut rows);
     rows.iter().try_for_each(|cells| grid.write_row(screen, cells, |_| style::PLAIN))
 }
 

@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use fatlens_core::frontend::Error;
 use tempfile::{Builder, NamedTempFile};
 
 /// A hidden file in `folder` with these pieces, to be given its name. It is removed if that never happens.
@@ -13,4 +14,9 @@ pub fn draft(folder: &Path, pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) 
     pieces.into_iter().try_for_each(|piece| writer.write_all(piece.as_ref()))?;
     writer.into_inner()?;
     Ok(draft)
+}
+
+pub fn replace(path: &Path, pieces: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<(), Error> {
+    let written = draft(&path.with_file_name("."), pieces).and_then(|draft| Ok(draft.persist(path)?));
+    written.map(drop).map_err(|error| Error::unwritable(&path.to_string_lossy(), error))
 }

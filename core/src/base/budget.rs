@@ -59,6 +59,11 @@ impl DecodeBudget {
         self.used.get()
     }
 
+    /// As much again.
+    pub fn twin(&self) -> Self {
+        Self::new(self.allowance)
+    }
+
     pub fn is_spent(&self) -> bool {
         self.used.get() > self.allowance
     }

@@ -37,7 +37,7 @@ pub struct Error {
 named_enum! {
     /// What would get past an error. Each front end says how to give that.
     #[allow(missing_docs)]
-    pub enum Need { Binary, CodeFindings, Environment, Gpu, Header, HigherLimit, PtxText, RoomForText }
+    pub enum Need { Baseline, Binary, CodeFindings, Environment, Gpu, Header, HigherLimit, PtxText, RoomForText }
 }
 
 impl Error {

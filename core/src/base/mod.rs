@@ -1,5 +1,6 @@
 //! What every layer needs: errors and faults, limits and budgets, targets, locations and ids.
 
+pub mod amount;
 pub mod budget;
 pub mod digest;
 pub mod elision;

@@ -7,6 +7,19 @@ use crate::base::prelude::*;
 const DIGIT_BITS: usize = 8;
 const DIGITS: usize = 1 << DIGIT_BITS;
 
+/// How many bytes have to be put in, taken out or replaced to make one text of the other.
+pub fn edit_distance(a: &str, b: &str) -> usize {
+    let mut costs = Vec::from_iter(0..=b.len());
+    for (row, of_a) in a.bytes().enumerate() {
+        let mut diagonal = core::mem::replace(&mut costs[0], row + 1);
+        for (column, of_b) in b.bytes().enumerate() {
+            let cost = (diagonal + usize::from(of_a != of_b)).min(costs[column].min(costs[column + 1]) + 1);
+            diagonal = core::mem::replace(&mut costs[column + 1], cost);
+        }
+    }
+    costs[b.len()]
+}
+
 /// A stable radix sort. It skips the digits that all keys share, which for ranks and counts is most of them.
 pub fn sort_by_number<T: Copy>(items: &mut Vec<(u64, T)>) {
     let Some(&(first, _)) = items.first() else { return };

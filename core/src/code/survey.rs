@@ -6,7 +6,7 @@ use super::matcher::Matcher;
 use super::{Decoders, Language, uses};
 use crate::base::limits::Limits;
 use crate::base::prelude::*;
-use crate::report::{Entry, Findings, FunctionMatches, Matches, Pattern, Survey, passes, trim_nuls};
+use crate::report::{Entry, Findings, FunctionMatches, Matches, Name, NamePattern, Pattern, Survey, passes, trim_nuls};
 use crate::source::Space;
 
 /// What is worth keeping from one image to the next.
@@ -30,7 +30,8 @@ impl Surveyor {
             self.matcher = survey.search.as_ref().and_then(|one| Some((one.clone(), Matcher::new(one).ok()?)));
         }
         let (kernels, dialect, mut matches) = (KernelIndex::of(entry), entry.dialect(), Matches::default());
-        let is_wanted = |name: &crate::report::Name| passes(&survey.names, |pattern| name.is_called(pattern));
+        let patterns = Vec::from_iter(survey.names.iter().map(|name| NamePattern::new(name)));
+        let is_wanted = |name: &Name| passes(&patterns, |pattern| pattern.admits(name));
         for function in functions.iter().filter(|function| is_wanted(&function.name)) {
             let (code, ordinal) = (function.code(&bytes), kernels.of_function(function));
             if let Some((_, matcher)) = &mut self.matcher {

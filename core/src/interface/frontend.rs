@@ -6,7 +6,7 @@
 
 pub mod query {
     pub use crate::query::{
-        api, check, code, compatibility, descriptors, detail, diff, disasm, doctor, export, functions, grep, hex,
+        api, check, code, compatibility, descriptors, detail, diff, disasm, doctor, export, functions, gate, grep, hex,
         images, occupancy, ops, ptx_text, rows, size, summary, uses, viewer,
     };
 }
@@ -28,7 +28,7 @@ pub use crate::base::kinds::{Format, Inspection, ObjectKind, UnitKind};
 pub use crate::base::location::{Location, Span};
 pub use crate::base::target::{Target, Vendor};
 pub use crate::report::rows::{KernelRow, ParameterRow};
-pub use crate::report::{Completeness, Coverage, Dialect, Entry, KernelRef, Name, Object};
+pub use crate::report::{Completeness, Coverage, Dialect, Entry, KernelRef, Likeness, Name, NamePattern, Object};
 pub use crate::vendors::amd::descriptor::{DecodedDescriptor, DescriptorField};
 
 // Code.
@@ -43,8 +43,11 @@ pub use crate::code::{
 // Analyses.
 pub use crate::analysis::cards::{Card, Gpu, UnknownCard};
 pub use crate::analysis::compatibility::{Driver, Requirement, Verdict};
-pub use crate::analysis::diff::{Change, Regression, SideBySide, SideBySideRow, SideLine, Sides, Trend};
+pub use crate::analysis::diff::{
+    Change, DiffScope, DiffSummary, DiffVerdict, Regression, SideBySide, SideBySideRow, SideLine, Sides, Trend,
+};
 pub use crate::analysis::environment::Package;
+pub use crate::analysis::gate::{Baseline, Rules};
 pub use crate::analysis::machine::{JetsonFiles, KfdNode, Machine};
 pub use crate::analysis::occupancy::{CurvePoint, LARGEST_BLOCK, LaunchChoice, Occupancy, occupancy};
 pub use crate::analysis::runtime::{
@@ -52,17 +55,18 @@ pub use crate::analysis::runtime::{
     is_source_file,
 };
 pub use crate::analysis::size::{
-    Duplicate, Grouping, Ledger, LedgerRow, Repeated, Savings, SizeMeasure, SizeRow, SizeView, Sizes, Tile, WhatIf,
+    Duplicate, Fit, Grouping, Ledger, LedgerRow, Repeated, Savings, SizeMeasure, SizeRow, SizeView, Sizes, Tile, WhatIf,
 };
 
 // Views.
 pub use crate::base::elision::{NamePiece, name_pieces};
 pub use crate::base::words;
+pub use crate::report::short_names::fitted_names;
 pub use crate::view::api::{ApiTableKind, api_sheet, main_api_table};
 pub use crate::view::diagnosis::{Diagnosis, GpuSummary, PackageRow};
 pub use crate::view::diff::{ChangeRow, ChangesHead, Comparison, DiffCell, DiffQuery};
 pub use crate::view::{
-    Cell, CodeLink, Collection, Condition, Disassembly, Figure, Finding, Form, Heading, KernelDetail, Lazy, Lead,
-    LeadTarget, Listed, Measure, MemberSummary, Note, ObjectDetail, Overview, Page, Query, Sheet, Sort, Table,
+    Cell, CodeLink, Collection, Condition, Disassembly, Figure, Finding, Form, Grouped, Heading, KernelDetail, Lazy,
+    Lead, LeadTarget, Listed, Measure, MemberSummary, Note, ObjectDetail, Overview, Page, Query, Sheet, Sort, Table,
     TableRow, TargetBar, Tone, Window, json, verdicts,
 };

@@ -10,8 +10,9 @@ use crate::base::prelude::*;
 use crate::discover::Options;
 use crate::report::{Coverage, Report, Selection};
 use crate::view::json::{Chunks, NO_ROWS, with_rows};
-use crate::view::verdicts::{CheckResult, summarise};
-use crate::view::why_none_match;
+use crate::view::markdown::Comment;
+use crate::view::verdicts::{CAVEAT, CheckResult, summarise};
+use crate::view::{Cell, Measure, Sheet, why_none_match};
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -84,6 +85,39 @@ impl Checked<'_> {
             results: [(); 0],
         }
         with_rows(&Head { results: NO_ROWS }, self.cards.iter().flat_map(|card| &card.results))
+    }
+
+    /// `failure` says how it fails what was required, if it does.
+    pub fn markdown(&self, failure: Option<&str>) -> String {
+        let mut comment = Comment::new(
+            &format!("GPU compatibility: {}", self.report.artifact.name),
+            failure.unwrap_or("It passes on every card that was named."),
+        );
+        comment.points(
+            self.cards.iter().map(|card| &card.summary).chain(&self.why_none_match).map(String::as_str).chain([CAVEAT]),
+        );
+        let mut results =
+            Vec::from_iter(self.cards.iter().flat_map(|card| card.results.iter().map(|result| (&card.gpu, result))));
+        results.order_by(|(_, result)| core::cmp::Reverse(result.verdict));
+        let rows = results.into_iter().map(|(gpu, result)| {
+            let reason = result.reasons.first().filter(|_| result.verdict != Verdict::Native);
+            vec![
+                Cell::text(Some(gpu)),
+                Cell::word(result.verdict),
+                Cell::text(Some(self.library_name(result))),
+                Cell::number(result.min_driver),
+                Cell::text(reason),
+            ]
+        });
+        let columns = vec![
+            ("GPU", Measure::Word),
+            ("Verdict", Measure::Word),
+            ("Library", Measure::Name),
+            ("Driver", Measure::Number),
+            ("Why", Measure::Word),
+        ];
+        comment.table(Sheet { columns, rows: rows.collect() }.without(""), "row");
+        comment.text
     }
 
     pub fn library_name<'r>(&'r self, result: &'r CheckResult) -> &'r str {

@@ -14,7 +14,7 @@ use crate::base::prelude::*;
 use crate::base::words::counted;
 use crate::code::{Decoders, FunctionId, Gauge, InstructionFacts, Language, Listing, Segment, SourcePosition, View};
 use crate::discover::Options;
-use crate::report::{Coverage, Entry, Name, Report, passes};
+use crate::report::{Coverage, Entry, Name, NamePattern, Report, passes};
 use crate::source::Inputs;
 use crate::view::{Disassembly, Query};
 
@@ -96,7 +96,7 @@ pub(super) struct Chosen<'a> {
     undecoded: Vec<&'a Entry>,
     /// `None` where functions are matched by `patterns`.
     kernels: Option<HashSet<(&'a ObjectId, &'a str)>>,
-    patterns: Vec<String>,
+    patterns: Vec<NamePattern>,
 }
 
 impl<'a> Chosen<'a> {
@@ -115,7 +115,8 @@ impl<'a> Chosen<'a> {
         // The coverage speaks for those that were not read.
         let undecoded = others.filter(|entry| entry.is_machine_code() && !entry.object.inspection.is_gap()).collect();
         let named = || kernels.iter().map(|found| (&found.entry.object.id, found.kernel.name.stored())).collect();
-        Self { images, undecoded, kernels: is_by_kernel.then(named), patterns: query.names }
+        let patterns = query.names.iter().map(|name| NamePattern::new(name)).collect();
+        Self { images, undecoded, kernels: is_by_kernel.then(named), patterns }
     }
 
     pub fn left_out(&self) -> Option<String> {
@@ -135,7 +136,7 @@ impl<'a> Chosen<'a> {
     pub fn has(&self, image: &Entry, name: &Name) -> bool {
         match &self.kernels {
             Some(kernels) => kernels.contains(&(&image.object.id, name.stored())),
-            None => passes(&self.patterns, |pattern| name.is_called(pattern)),
+            None => passes(&self.patterns, |pattern| pattern.admits(name)),
         }
     }
 }

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::memo::Latest;
 use super::{Filters, Question, Subject};
-use crate::analysis::diff::{Diff, DiffSummary, KernelIn, Regression, SideBySide, Sides};
+use crate::analysis::diff::{Diff, DiffScope, DiffSummary, KernelIn, Regression, SideBySide, Sides};
 use crate::base::error::{Error, ErrorCode};
 use crate::base::id::KernelId;
 use crate::base::prelude::*;
@@ -90,10 +90,10 @@ fn only_file<'a>(file: &Subject<'a>) -> Files<'a> {
     Sides { before: (file.report, file.inputs), after: (file.report, file.inputs) }
 }
 
-fn compare<'a>(files: Files<'a>, kept: &'a mut Option<(Diff, DiffSummary)>) -> Comparison<'a> {
+fn compare<'a>(files: Files<'a>, scope: &DiffScope, kept: &'a mut Option<(Diff, DiffSummary)>) -> Comparison<'a> {
     let reports = files.map(|(report, _)| report);
     let (diff, summary) = kept.get_or_insert_with(|| {
-        let diff = Diff::new(reports);
+        let diff = Diff::new(reports, scope);
         let summary = diff.summary(reports);
         (diff, summary)
     });
@@ -108,7 +108,7 @@ impl Question for Changes {
     }
 
     fn answer(self, file: Subject<'_>) -> Result<Comparison<'_>, Error> {
-        Ok(compare(both_files(&file)?, &mut file.of_rows.of::<Memo>().compared))
+        Ok(compare(both_files(&file)?, file.diff_scope, &mut file.of_rows.of::<Memo>().compared))
     }
 }
 
@@ -126,17 +126,19 @@ impl Question for Regressions {
     }
 }
 
-/// The name of a side that has no GPU code, so that a gate would judge nothing.
-pub struct EmptySide;
+/// Why a gate would judge nothing, if that is so.
+pub struct NothingCompared;
 
-impl Question for EmptySide {
+impl Question for NothingCompared {
     type Answer<'a> = Option<String>;
 
     fn answer(self, file: Subject<'_>) -> Result<Option<String>, Error> {
-        let Sides { before, after } = Changes.answer(file)?.reports;
+        let Comparison { diff, reports: Sides { before, after }, .. } = Changes.answer(file)?;
         let empty =
             [before, after].into_iter().find(|side| !side.entries.iter().any(|entry| entry.object.kind.is_gpu_image()));
-        Ok(empty.map(|side| side.artifact.name.clone()))
+        let is_filtered_out = diff.is_narrowed && diff.rows.is_empty() && diff.unchanged == 0;
+        let empty = empty.map(|side| format!("{} has no GPU code", side.artifact.name));
+        Ok(empty.or(is_filtered_out.then(|| "no kernel passes the filters".into())))
     }
 }
 
@@ -146,7 +148,7 @@ impl Question for DiffRows {
     fn answer(self, file: Subject<'_>) -> Result<Option<DiffPage>, Error> {
         let Some(files) = file.sides else { return Ok(None) };
         let Memo { compared, order } = file.of_rows.of();
-        let comparison = compare(files, compared);
+        let comparison = compare(files, file.diff_scope, compared);
         let (order, targets) = order.get(&self.query, || Ok((comparison.order(&self.query), comparison.targets())))?;
         let rows = order.iter().take(self.rows.end).skip(self.rows.start).map(|&row| (row, comparison.cells(row)));
         Ok(Some(DiffPage {

@@ -28,8 +28,7 @@ pub enum Export {
     /// As CSV.
     Operations(OperationsOf),
     Decoded(ObjectId),
-    /// With the sentence that says how to get any rows that do not fit.
-    DiffMarkdown(String),
+    DiffMarkdown,
     DiffJson,
     ApiCsv(Api, ApiTableKind),
     ApiJson(Api),
@@ -81,7 +80,7 @@ impl Question for Export {
             Self::Json(query) => list(query, Form::Json).answer(file)?.page().json(),
             Self::Report => WholeReport { with_ptx_text: file.report.is_saved() }.answer(file)?,
             Self::ReportWithPtx => WholeReport { with_ptx_text: true }.answer(file)?,
-            Self::DiffMarkdown(way_to_all) => whole(Changes.answer(file)?.markdown(&way_to_all)),
+            Self::DiffMarkdown => whole(Changes.answer(file)?.markdown()),
             Self::DiffJson => Changes.answer(file)?.json(),
             Self::ApiCsv(asked, kind) => whole(api_sheet(&asked.answer(file)?, kind).csv().collect()),
             Self::ApiJson(asked) => whole(to_json(&asked.answer(file)?)),

@@ -13,7 +13,7 @@ use crate::view::Query;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Filters {
-    /// Whole kernel names, stored or demangled. `*` is a wildcard.
+    /// Kernel names: stored, demangled, or as a profiler shows them. `*` is a wildcard.
     pub names: Vec<String>,
     /// Ids of kernels, such as "3.12.0".
     pub ids: Vec<String>,

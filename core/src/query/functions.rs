@@ -10,7 +10,7 @@ use crate::base::kinds::ObjectKind;
 use crate::base::prelude::*;
 use crate::code::{Graph, InstructionFacts, Pressure};
 use crate::discover::Options;
-use crate::view::json::{Chunks, NO_ROWS, with_rows};
+use crate::view::json::{Chunks, with_rows};
 use crate::view::{Page, Window};
 
 #[derive(Serialize)]
@@ -51,12 +51,12 @@ impl<T: Serialize + 'static> FunctionRows<T> {
                 total += 1;
             }
         })?;
-        Ok(Self { notes, page: Page { total, offset: window.offset, coverage: functions.coverage, rows } })
+        Ok(Self { notes, page: Page::new(total, window.offset, functions.coverage, rows) })
     }
 
     pub fn json(self) -> Chunks<'static> {
-        let Self { notes, page: Page { total, offset, coverage, rows } } = self;
-        with_rows(&FunctionPage { notes, page: Page { total, offset, coverage, rows: NO_ROWS } }, rows.into_iter())
+        let (page, rows) = self.page.split();
+        with_rows(&FunctionPage { notes: self.notes, page }, rows.into_iter())
     }
 }
 

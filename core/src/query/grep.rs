@@ -125,7 +125,7 @@ impl Grep {
             searched_instructions,
             is_partial: gaps.iter().any(Option::is_some),
             notes: gaps.into_iter().chain(remarks).flatten().collect(),
-            page: Page { total: hits.len(), offset: self.window.offset, coverage: report.coverage(), rows: Vec::new() },
+            page: Page::new(hits.len(), self.window.offset, report.coverage(), Vec::new()),
         };
         Ok((page, hits))
     }

@@ -2,19 +2,21 @@
 
 use super::memo::Memos;
 use super::sources::SourceFiles;
-use super::{Question, rows};
-use crate::analysis::diff::Sides;
+use super::{Filters, Question, rows};
+use crate::analysis::diff::{DiffScope, Sides};
 use crate::base::error::Error;
 use crate::base::prelude::*;
 use crate::discover::Session;
 use crate::report::Report;
 use crate::source::{Input, Inputs};
+use crate::view::Query;
 
 /// It can be asked while its read is still going on, and then answers from what has been found so far.
 pub struct Inspector<I> {
     session: Session,
     inputs: I,
     other: Option<Other<I>>,
+    diff_scope: DiffScope,
     /// For each [`SourceUse`].
     sources: [Option<(Vec<Input>, I)>; 2],
     /// That of the session when `of_rows` was begun.
@@ -46,6 +48,7 @@ pub struct Subject<'a> {
     pub(super) inputs: &'a dyn Inputs,
     /// This file and the one that it is compared with, if there is one.
     pub(super) sides: Option<Sides<(&'a Report, &'a dyn Inputs)>>,
+    pub(super) diff_scope: &'a DiffScope,
     pub(super) sources: SourceFiles<'a>,
     pub(super) source_files: SourceFiles<'a>,
     /// Forgotten whenever more of the file has been read.
@@ -64,8 +67,18 @@ impl Subject<'_> {
 
 impl<I: Inputs> Inspector<I> {
     pub fn new(session: Session, inputs: I) -> Self {
-        let (of_rows, of_bytes, of_sources) = Default::default();
-        Self { session, inputs, other: None, sources: [None, None], revision: 0, of_rows, of_bytes, of_sources }
+        let (diff_scope, of_rows, of_bytes, of_sources) = Default::default();
+        Self {
+            session,
+            inputs,
+            other: None,
+            diff_scope,
+            sources: [None, None],
+            revision: 0,
+            of_rows,
+            of_bytes,
+            of_sources,
+        }
     }
 
     pub fn ask<Q: Question>(&mut self, question: Q) -> Result<Q::Answer<'_>, Error> {
@@ -80,6 +93,11 @@ impl<I: Inputs> Inspector<I> {
     /// Makes `report` the old side of comparisons.
     pub fn compare_with(&mut self, report: Report, inputs: I) {
         (self.other, self.of_rows) = (Some(Other { report, inputs, is_newer: false }), Memos::default());
+    }
+
+    pub fn compare_only(&mut self, filters: Filters) {
+        let Query { selection, names, .. } = filters.query();
+        (self.diff_scope, self.of_rows) = (DiffScope { selection, names }, Memos::default());
     }
 
     pub fn swap_sides(&mut self) {
@@ -110,7 +128,7 @@ impl<I: Inputs> Inspector<I> {
             .sources
             .each_ref()
             .map(|given| given.as_ref().map(|(list, inputs)| (&list[..], inputs as &dyn Inputs)));
-        let Self { of_rows, of_bytes, of_sources, .. } = self;
-        Subject { report, inputs, sides, sources, source_files, of_rows, of_bytes, of_sources }
+        let Self { diff_scope, of_rows, of_bytes, of_sources, .. } = self;
+        Subject { report, inputs, sides, diff_scope, sources, source_files, of_rows, of_bytes, of_sources }
     }
 }

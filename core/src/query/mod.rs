@@ -15,6 +15,7 @@ pub mod doctor;
 pub mod export;
 mod filters;
 pub mod functions;
+pub mod gate;
 pub mod grep;
 pub mod hex;
 pub mod images;
@@ -86,8 +87,8 @@ portable! {
     grep::{GrepRows}
     hex::{Hex}
     occupancy::{OccupancyOf}
-    rows::{Position, Rows}
-    size::{Duplicates, SizeChange, SizeLevel}
+    rows::{Groups, Position, Rows}
+    size::{Duplicates, SizeChange, SizeFit, SizeLevel}
     summary::{Narrowed, Summary}
     viewer::{Function, Go, GraphOf, InstructionsFrom, Lines, Modules, OperationsOf, Outline, PressureAt, RegisterAt}
     viewer::{RelatedTo, SideLines, Text}

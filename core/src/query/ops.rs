@@ -9,8 +9,8 @@ use crate::base::error::Error;
 use crate::base::prelude::*;
 use crate::code::{BlockId, KindTotal, MixRow, Operation, OperationFilter, OperationKind, StateSpace};
 use crate::discover::Options;
-use crate::view::json::{Chunks, NO_ROWS, with_rows};
-use crate::view::{Cell, Measure, Page, Sheet, Window};
+use crate::view::json::{Chunks, with_rows};
+use crate::view::{Cell, Measure, Sheet, Window};
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -95,9 +95,9 @@ impl Question for Ops {
 
 impl OpsPage {
     pub fn json(self) -> Chunks<'static> {
-        let Self { totals, rows: FunctionPage { notes, page: Page { total, offset, coverage, rows } } } = self;
-        let head = FunctionPage { notes, page: Page { total, offset, coverage, rows: NO_ROWS } };
-        with_rows(&OpsPage { totals, rows: head }, rows.into_iter())
+        let Self { totals, rows: FunctionPage { notes, page } } = self;
+        let (page, rows) = page.split();
+        with_rows(&OpsPage { totals, rows: FunctionPage { notes, page } }, rows.into_iter())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::base::id::Id;
 use crate::base::prelude::*;
 use crate::discover::Options;
 use crate::report::{Report, Survey};
-use crate::view::{ColumnFacts, Form, Heading, Listed, NameRanks, Query, RowOrder, Table, Window};
+use crate::view::{ColumnFacts, Form, Grouped, Heading, Listed, NameRanks, Query, RowOrder, Table, Window};
 
 pub struct List {
     pub query: Query,
@@ -22,6 +22,15 @@ pub struct Rows {
     pub query: Query,
     pub rows: Range<usize>,
 }
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Groups {
+    pub grouped: Grouped,
+    pub window: Window,
+}
+
+/// If no kernel has a name that this asks for, the names that are most like it.
+pub struct Nearest(pub Query);
 
 /// Where among the rows of `query` the one with `id` is.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -36,6 +45,7 @@ struct Memo {
     headings: Latest<Query, Vec<Heading>>,
     names: Option<NameRanks>,
     facts: ColumnFacts,
+    groups: Latest<Grouped, Table>,
 }
 
 impl Memo {
@@ -68,6 +78,27 @@ impl Question for Rows {
         let order = memo.order.get(&query, || RowOrder::new(report, &query, memo.names.as_ref()))?;
         let headings = memo.headings.get(&query, || order.headings(report, &query, &memo.facts))?;
         Ok(order.table(report, &query, headings, rows))
+    }
+}
+
+impl Question for Groups {
+    type Answer<'a> = Table;
+
+    fn needs(&self) -> Result<Options, Error> {
+        self.grouped.headings()?;
+        List { query: self.grouped.rows(), window: self.window, form: Form::Table }.needs()
+    }
+
+    fn answer(self, Subject { report, of_rows, .. }: Subject<'_>) -> Result<Table, Error> {
+        Ok(of_rows.of::<Memo>().groups.get(&self.grouped, || self.grouped.table(report))?.within(self.window))
+    }
+}
+
+impl Question for Nearest {
+    type Answer<'a> = Vec<String>;
+
+    fn answer(self, file: Subject<'_>) -> Result<Vec<String>, Error> {
+        Ok(self.0.nearest(file.report))
     }
 }
 

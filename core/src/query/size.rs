@@ -4,12 +4,15 @@ use schemars::JsonSchema;
 
 use super::{Question, Subject};
 use crate::analysis::size::{
-    Duplicate, Grouping, Ledger, Savings, SizeMeasure, SizeRow, SizeScope, SizeTree, SizeView, WhatIf, ledgers,
+    Duplicate, Fit, Goal, Grouping, Ledger, Savings, SizeMeasure, SizeRow, SizeScope, SizeTree, SizeView, WhatIf,
+    ledgers,
 };
 use crate::base::error::Error;
 use crate::base::prelude::*;
+use crate::base::words::percent;
 use crate::discover::Options;
 use crate::report::{Analysis, Coverage, Selection};
+use crate::view::markdown::Comment;
 use crate::view::{Cell, Measure, Sheet, Window};
 
 const DUPLICATES_SHOWN: usize = 50;
@@ -30,6 +33,8 @@ pub struct Size {
     pub compress: bool,
     /// Estimate what `drop` saves inside a wheel or a compressed bundle too.
     pub estimate: bool,
+    /// A size to get down to, such as "400MB" or "-30%": lists the ways that cost least. A wheel counts as packed.
+    pub fit: Option<String>,
     /// Also list every range of bytes, in the file and in each container.
     #[serde(skip)]
     pub ledger: bool,
@@ -47,6 +52,7 @@ pub struct SizeAnswer {
     pub row_count: usize,
     pub rows: Vec<SizeRow>,
     pub what_if: Option<Savings>,
+    pub fit: Option<Fit>,
     pub duplicate_count: Option<usize>,
     pub duplicates: Option<Vec<Duplicate>>,
     pub ledgers: Option<Vec<Ledger>>,
@@ -69,6 +75,13 @@ pub struct SizeChange {
     pub change: WhatIf,
 }
 
+/// There is no answer without a goal.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SizeFit {
+    pub member: Option<String>,
+    pub goal: String,
+}
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Duplicates(pub Option<String>);
 
@@ -84,13 +97,18 @@ impl Question for Size {
     type Answer<'a> = SizeAnswer;
 
     fn needs(&self) -> Result<Options, Error> {
+        self.fit.as_deref().map(Goal::parse).transpose()?;
         // A verdict depends on which units have kernels.
-        let analysis = if self.duplicates || !self.drop.is_empty() { Analysis::Kernels } else { self.by.analysis() };
+        let analysis = if self.duplicates || !self.drop.is_empty() || self.fit.is_some() {
+            Analysis::Kernels
+        } else {
+            self.by.analysis()
+        };
         Ok(Options { analysis, selection: Selection::of_members(self.members.clone()), ..Options::default() })
     }
 
     fn answer(self, Subject { report, inputs, .. }: Subject<'_>) -> Result<SizeAnswer, Error> {
-        let Self { by, members, duplicates, drop, compress, estimate, ledger, window } = self;
+        let Self { by, members, duplicates, drop, compress, estimate, fit, ledger, window } = self;
         let selection = Selection::of_members(members);
         let scope = SizeScope::new(report, &selection);
         let tree = scope.tree(by, inputs)?;
@@ -104,6 +122,7 @@ impl Question for Size {
             row_count: rows.len(),
             rows: window.cut(rows),
             what_if: change.map(|change| scope.what_if(&change, inputs)).transpose()?,
+            fit: fit.map(|goal| scope.fit(&goal, inputs)).transpose()?,
             duplicate_count: duplicates.as_ref().map(Vec::len),
             duplicates: duplicates.map(|all| window.cut(all)),
             ledgers: ledger.then(|| ledgers(report)),
@@ -118,16 +137,42 @@ impl SizeAnswer {
         &self.tree.sentence
     }
 
+    pub fn explanation(&self) -> String {
+        self.tree.explanation()
+    }
+
+    pub fn markdown(&self) -> String {
+        let mut comment = Comment::new("GPU code size", self.sentence());
+        let gap = self.coverage.is_partial().then(|| "⚠ Some GPU code could not be read.".to_owned());
+        let savings = self.what_if.iter().flat_map(|savings| {
+            [savings.title(), savings.installed_sentence()]
+                .into_iter()
+                .chain(savings.wheel_sentence())
+                .chain(savings.card_sentences())
+        });
+        let fit = self.fit.iter().flat_map(|fit| {
+            [fit.sentence.clone()]
+                .into_iter()
+                .chain(fit.ways.iter().map(|way| format!("{} {}", way.sentence, way.details.join(" "))))
+        });
+        comment.points(gap.into_iter().chain(savings).chain(fit).chain([self.explanation()]));
+        comment.table(self.sheet(), "row");
+        comment.text
+    }
+
     pub fn sheet(&self) -> Sheet<'_> {
         let measures = self.tree.measures();
-        let instances = (self.by == Grouping::Template).then_some("instances");
-        let numbers = measures.iter().map(Into::into).chain(instances).chain(["share"]);
+        let instances = self.by.is_of_kernels().then_some("instances");
+        let wheel = self.total_bytes.filter(|_| measures.contains(&SizeMeasure::Packed));
+        let numbers =
+            measures.iter().map(Into::into).chain(wheel.map(|_| "of wheel")).chain(instances).chain(["share"]);
         let columns =
             [(self.by.into(), Measure::Name)].into_iter().chain(numbers.map(|title| (title, Measure::Number)));
         let rows = self.rows.iter().map(|row| {
             let sizes = measures.iter().map(|&measure| Cell::number(row.sizes().get(measure)));
             let rest = row.instances.map(Cell::Number).into_iter().chain([Cell::text(self.tree.share(row))]);
-            [Cell::text(Some(&row.name))].into_iter().chain(sizes).chain(rest).collect()
+            let of_wheel = wheel.map(|all| Cell::text(row.packed_bytes.map(|bytes| percent(bytes, all))));
+            [Cell::text(Some(&row.name))].into_iter().chain(sizes).chain(of_wheel).chain(rest).collect()
         });
         Sheet { columns: columns.collect(), rows: rows.collect() }
     }
@@ -149,6 +194,17 @@ impl Question for SizeChange {
 
     fn answer(self, file: Subject<'_>) -> Result<Savings, Error> {
         SizeScope::new(file.report, &Selection::of_members(self.member)).what_if(&self.change, file.inputs)
+    }
+}
+
+impl Question for SizeFit {
+    type Answer<'a> = Option<Fit>;
+
+    fn answer(self, file: Subject<'_>) -> Result<Option<Fit>, Error> {
+        let selection = Selection::of_members(self.member);
+        (!self.goal.trim().is_empty())
+            .then(|| SizeScope::new(file.report, &selection).fit(&self.goal, file.inputs))
+            .transpose()
     }
 }
 

@@ -6,8 +6,6 @@ use core::hash::{Hash, Hasher};
 use cpp_demangle::{DemangleOptions, ParseOptions, Symbol};
 use once_cell::race::OnceBox;
 
-use super::matches_wildcard;
-use super::short_names::without_signature;
 use crate::base::prelude::*;
 
 /// Nesting in a mangled name, at up to 5 kB of stack a level. Deeper names are shown as stored.
@@ -46,13 +44,6 @@ impl Name {
     /// Both spellings in lower case, to search in.
     pub fn lower_case(&self) -> &str {
         self.0.lower_case.get_or_init(|| Box::new([self.stored(), self.demangled()].join("\n").to_ascii_lowercase()))
-    }
-
-    /// People leave out the return type and the parameter list of a C++ name, so that form counts as whole too.
-    pub fn is_called(&self, pattern: &str) -> bool {
-        matches_wildcard(pattern, self.stored())
-            || matches_wildcard(pattern, self.demangled())
-            || matches_wildcard(pattern, without_signature(self.demangled()))
     }
 
     /// The same for all clones. In a report, equal names are clones.

@@ -20,6 +20,11 @@ pub trait Ranged {
     fn may_end_early(&self) -> bool {
         false
     }
+
+    /// A size that it has at least. One that has grown like a bomb decodes on to just past `most`, and holds none of that.
+    fn look_ahead(&self, _most: u64) -> u64 {
+        0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -125,7 +130,14 @@ impl<'a> Space<'a> {
             bytes.resize(start + step, 0);
             let filled = self.fill(start as u64, &mut bytes[start..])?;
             bytes.truncate(start + filled);
-            limits.check(Limit::MemberBytes, bytes.len() as u64, "its size so far")?;
+            let mut least = bytes.len() as u64;
+            if let Self::Ranged(source, window) = self.clip(Span::new(0, self.size()))
+                && window.size >= Stream::UNKNOWN_SIZE / 2
+            {
+                let end = source.look_ahead(window.offset.saturating_add(limits.member_bytes));
+                least = least.max(end.saturating_sub(window.offset));
+            }
+            limits.check(Limit::MemberBytes, least, "its size so far")?;
             if filled < STEP {
                 return Ok(bytes);
             }

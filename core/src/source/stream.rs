@@ -1,6 +1,6 @@
 //! Reads at any offset of bytes that can only be decoded forward.
 
-use core::cell::RefCell;
+use core::cell::{OnceCell, RefCell};
 
 use super::codec::Codec;
 use super::inflate::{Checkpoint, Gzip, Inflater};
@@ -14,6 +14,9 @@ use crate::base::prelude::*;
 
 /// Decoded bytes kept behind the newest, so that a parser can step back without decoding again.
 const HISTORY: usize = 4 << 20;
+
+/// Shipped libraries expand up to 22 times.
+const SUSPECT_EXPANSION: u64 = 32;
 
 pub trait Decoder {
     /// Appends the next bytes to `output`, also those before a fault. `false` means that the data has ended.
@@ -36,6 +39,9 @@ pub struct Stream<'a> {
     state: RefCell<State<'a>>,
     decode_budget: &'a DecodeBudget,
     size: u64,
+    stored: Space<'a>,
+    codec: Codec,
+    seen_ahead: OnceCell<u64>,
 }
 
 struct State<'a> {
@@ -96,7 +102,8 @@ impl<'a> Stream<'a> {
             }
         };
         let state = State { decoder, held: Vec::new(), held_offset: 0, ended: false, fault: None };
-        Some(Self { state: RefCell::new(state), decode_budget, size: size.unwrap_or(Self::UNKNOWN_SIZE) })
+        let size = size.unwrap_or(Self::UNKNOWN_SIZE);
+        Some(Self { state: RefCell::new(state), decode_budget, size, stored, codec, seen_ahead: OnceCell::new() })
     }
 
     pub fn space(&self) -> Space<'_> {
@@ -158,5 +165,18 @@ impl Ranged for Stream<'_> {
 
     fn may_end_early(&self) -> bool {
         true
+    }
+
+    fn look_ahead(&self, most: u64) -> u64 {
+        let suspect = self.stored.size().saturating_mul(SUSPECT_EXPANSION).max(4 * HISTORY as u64);
+        if self.state.borrow().held_span().end() <= suspect {
+            return 0;
+        }
+        *self.seen_ahead.get_or_init(|| {
+            // Once, and no further than the job could go, so it at most doubles that work.
+            let budget = self.decode_budget.twin();
+            let twin = Stream::new(self.stored, self.codec, Some(most), Vec::new(), &budget);
+            twin.map_or(0, |twin| twin.finish())
+        })
     }
 }

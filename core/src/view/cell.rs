@@ -3,7 +3,7 @@
 use crate::base::prelude::*;
 use crate::base::words::{grouped, readable_bytes};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Cell<'a> {
     /// Not stated by the file. Never shown as 0.
     Unknown,

@@ -4,7 +4,8 @@ use super::query::{Collection, Query};
 use super::{Cell, Heading, Measure};
 use crate::analysis::occupancy;
 use crate::base::kinds::ObjectKind;
-use crate::report::{Entry, KernelRef, Name, Report, TargetRow, Uses};
+use crate::report::short_names::template;
+use crate::report::{Entry, KernelOrigin, KernelRef, Name, Report, TargetRow, Uses};
 
 /// One row of any collection.
 #[derive(Clone, Copy)]
@@ -52,6 +53,8 @@ pub(super) enum Shown {
     WithUses,
     /// Only in exports, or when asked for.
     Never,
+    /// Only when asked for.
+    OnRequest,
 }
 
 pub(super) struct Column {
@@ -213,6 +216,8 @@ const KERNELS: &[Column] = &[
     column!("representation", "Read from", Word, Never, "What the figures were read from", Kernel(|k| Cell::word(k.representation()))),
     column!("inspection", "Read", Word, Never, "How far its image was read", Object(|e| Cell::word(e.object.inspection))),
     column!("limitations", "Limitations", Name, Never, "What to know about its figures", Kernel(|k| joined(&k.kernel.limitations))),
+    column!("template", "Template", Name, OnRequest, "Its name without arguments", Kernel(|k| Cell::text(Some(template(k.kernel.name.demangled()))))),
+    column!("origin", "Origin", Word, OnRequest, "The library that its code is from, by its namespace", Kernel(|k| Cell::word(KernelOrigin::of(k)))),
     column!("uses.instructions", "Instrs", Number, WithUses, "Its own instructions", Kernel(|k| used(k, |u| Some(u.instructions)))),
     column!("uses.tensor", "Tensor cores", Word, WithUses, "The generation and the input type of its matrix instructions", Kernel(|k| Cell::text(k.kernel.uses().map(Uses::tensor_words)))),
     column!("uses.tensor_instructions", "MMAs", Number, WithUses, "Matrix instructions", Kernel(|k| used(k, |u| Some(u.tensor_instructions)))),

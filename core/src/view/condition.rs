@@ -4,6 +4,7 @@ use core::cmp::Ordering;
 use core::str::FromStr;
 
 use super::{Cell, Measure};
+use crate::base::error::Error;
 use crate::base::prelude::*;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +53,10 @@ impl FromStr for Condition {
 }
 
 impl Condition {
+    pub fn all(texts: &[String]) -> Result<Vec<Self>, Error> {
+        texts.iter().map(|text| text.parse().map_err(|reason| Error::bad_option("where", reason))).collect()
+    }
+
     /// Why it cannot test a column of this kind.
     pub(super) fn misfit(&self, measure: Measure) -> Option<String> {
         let Self { field, test, value } = self;

@@ -6,11 +6,11 @@ use core::ops::Range;
 use serde::Serializer;
 use serde_json::{Map, Value};
 
-use super::columns::{Column, Row, columns, kept_fields};
+use super::columns::{Column, Row, Shown, columns, kept_fields};
 use super::json::Chunks;
 use super::report::{kernel_row, mangled_kernel_row};
 use super::sheet::csv;
-use super::{Cell, ColumnFacts, Heading, Lazy, Page, Query, RowOrder, Window};
+use super::{Cell, Collection, ColumnFacts, Heading, Lazy, Page, Query, RowOrder, Window};
 use crate::base::error::Error;
 use crate::base::prelude::*;
 use crate::report::rows::KernelRow;
@@ -57,7 +57,8 @@ impl<'a> Listed<'a> {
         let columns = match form {
             Form::Table => order.shown_columns(report, &query, &ColumnFacts::default())?,
             Form::Csv if query.fields.is_empty() => {
-                columns(query.collection).iter().filter(|column| !column.is_use() || query.needs_uses()).collect()
+                let usual = columns(query.collection).iter().filter(|column| column.shown != Shown::OnRequest);
+                usual.filter(|column| !column.is_use() || query.needs_uses()).collect()
             }
             Form::Csv => query.chosen_columns()?,
             Form::Json => Vec::new(),
@@ -123,7 +124,8 @@ impl<'a> Listed<'a> {
             Some(fields.as_ref().map_or_else(|| whole(row), |fields| Record::SomeFields(project(row, fields))))
         };
         let rows = Lazy::new(self.shown(), record);
-        Page { total: self.total(), offset: self.window.offset, coverage: self.coverage(), rows }
+        let nearest = if self.total() == 0 { query.nearest(report) } else { Vec::new() };
+        Page { total: self.total(), offset: self.window.offset, coverage: self.coverage(), nearest, rows }
     }
 }
 
@@ -152,6 +154,11 @@ fn project(row: Row<'_>, fields: &[String]) -> Value {
     let (mut all, mut kept) = (serde_json::to_value(record).unwrap_or_default(), Value::Object(Map::new()));
     if let Row::Object(entry) = row {
         all["kernel_count"] = entry.kernels.len().into();
+    }
+    let is_asked =
+        |column: &&Column| column.shown == Shown::OnRequest && fields.iter().any(|field| field == column.field);
+    for column in columns(Collection::Kernels).iter().filter(is_asked) {
+        all[column.field] = column.cell(row).display().into();
     }
     for field in fields {
         match field.split_once('.') {

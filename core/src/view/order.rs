@@ -32,11 +32,18 @@ struct Handle {
     kernel: u32,
 }
 
+impl Handle {
+    fn kernel_in(self, report: &Report) -> Option<KernelRef<'_>> {
+        let (entry, ordinal) = (report.entries.get(self.index as usize)?, self.kernel);
+        Some(KernelRef { entry, kernel: entry.kernels.get(ordinal as usize)?, ordinal })
+    }
+}
+
 impl RowOrder {
     /// With `names`, sorting by name is quicker.
     pub fn new(report: &Report, query: &Query, names: Option<&NameRanks>) -> Result<Self, Error> {
         query.check()?;
-        let (mut filter, mut handles, mut targets) = (Filter::new(query), Vec::new(), Vec::new());
+        let (mut filter, mut handles, mut targets) = (Filter::new(query, report), Vec::new(), Vec::new());
         for (index, entry) in (0..).zip(&report.entries) {
             match query.collection {
                 Collection::Kernels => {
@@ -90,14 +97,10 @@ impl RowOrder {
     }
 
     fn row<'a>(&'a self, report: &'a Report, handle: Handle) -> Option<Row<'a>> {
-        let entry = report.entries.get(handle.index as usize);
         Some(match self.collection {
             Collection::Targets => Row::Target(self.targets.get(handle.index as usize)?),
-            Collection::Objects => Row::Object(entry?),
-            Collection::Kernels => {
-                let (entry, ordinal) = (entry?, handle.kernel);
-                Row::Kernel(KernelRef { entry, kernel: entry.kernels.get(ordinal as usize)?, ordinal })
-            }
+            Collection::Objects => Row::Object(report.entries.get(handle.index as usize)?),
+            Collection::Kernels => Row::Kernel(handle.kernel_in(report)?),
         })
     }
 
@@ -108,6 +111,10 @@ impl RowOrder {
     pub(super) fn some_rows<'a>(&'a self, report: &'a Report, numbers: Range<usize>) -> impl Iterator<Item = Row<'a>> {
         let handles = self.handles.get(numbers.start..numbers.end.min(self.total())).unwrap_or_default();
         handles.iter().filter_map(|&handle| self.row(report, handle))
+    }
+
+    pub fn kernels<'a>(&self, report: &'a Report) -> Vec<KernelRef<'a>> {
+        self.handles.iter().filter_map(|handle| handle.kernel_in(report)).collect()
     }
 
     /// The first row of each image or target that has any.

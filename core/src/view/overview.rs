@@ -4,6 +4,7 @@ use alloc::collections::BTreeMap;
 
 use hashbrown::HashSet;
 
+use super::shipped::{BundledLibrary, bundled_libraries, bundled_sentence, origins_sentence};
 use crate::base::id::ObjectId;
 use crate::base::kinds::{Compression, Format, Inspection, ObjectKind};
 use crate::base::prelude::*;
@@ -32,6 +33,8 @@ pub struct Overview {
     pub targets: Vec<TargetBar>,
     /// The members that hold GPU code, or could not be read.
     pub members: Vec<MemberSummary>,
+    /// The vendors' libraries among its members.
+    pub bundled_libraries: Vec<BundledLibrary>,
 }
 
 named_enum! {
@@ -97,6 +100,9 @@ impl Overview {
             true => Finding::NoGpuCode,
             false => Finding::GpuCode,
         };
+        let (mut notes, bundled_libraries) = (notes(report, scope, &inside, finding), bundled_libraries(report, scope));
+        let shipped = bundled_sentence(&bundled_libraries).into_iter().chain(origins_sentence(&images));
+        notes.extend(shipped.map(|text| Note { tone: Tone::Info, text, object: None }));
         Self {
             artifact: report.artifact.clone(),
             format: report.format,
@@ -106,10 +112,11 @@ impl Overview {
             sentence: sentence(report, scope, &images, names, compiled, finding),
             kernel_names: names,
             compiled_kernels: compiled,
-            notes: notes(report, scope, &inside, finding),
+            notes,
             leads: super::leads::leads(report, &inside),
             targets: bars(&images, report.analysis),
             members: members(report, &entries),
+            bundled_libraries,
         }
     }
 }

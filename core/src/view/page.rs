@@ -22,6 +22,9 @@ pub struct Page<Rows> {
     pub total: usize,
     pub offset: usize,
     pub coverage: Coverage,
+    /// Where no kernel has the name that was asked for, those most like it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub nearest: Vec<String>,
     pub rows: Rows,
 }
 
@@ -43,12 +46,24 @@ impl Window {
     }
 }
 
+impl<Rows> Page<Rows> {
+    pub fn new(total: usize, offset: usize, coverage: Coverage, rows: Rows) -> Self {
+        Self { total, offset, coverage, nearest: Vec::new(), rows }
+    }
+
+    /// All but the rows, and the rows.
+    pub fn split(self) -> (Page<[(); 0]>, Rows) {
+        let Self { total, offset, coverage, nearest, rows } = self;
+        (Page { total, offset, coverage, nearest, rows: NO_ROWS }, rows)
+    }
+}
+
 impl<'a, T> Page<Lazy<'a, T>> {
     /// A row for each of `items`.
     pub fn of<I: 'a>(items: Vec<I>, coverage: Coverage, row: impl Fn(&I) -> T + 'a) -> Self {
         let total = items.len();
         let rows = Lazy::new(0..total, move |number| items.get(number).map(&row));
-        Self { total, offset: 0, coverage, rows }
+        Self::new(total, 0, coverage, rows)
     }
 
     /// Leaves of a whole list the rows in `window`.
@@ -60,8 +75,8 @@ impl<'a, T> Page<Lazy<'a, T>> {
 
 impl<'a, Rows: IntoIterator<Item: Serialize, IntoIter: 'a>> Page<Rows> {
     pub fn json(self) -> Chunks<'a> {
-        let Self { total, offset, coverage, rows } = self;
-        with_rows(&Page { total, offset, coverage, rows: NO_ROWS }, rows.into_iter())
+        let (head, rows) = self.split();
+        with_rows(&head, rows.into_iter())
     }
 }
 

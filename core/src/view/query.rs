@@ -14,7 +14,8 @@ use crate::base::kinds::Inspection;
 use crate::base::prelude::*;
 use crate::base::target::Target;
 use crate::base::words::listed;
-use crate::report::{Entry, KernelRef, Name, Report, Selection, passes};
+use crate::report::short_names::without_signature;
+use crate::report::{Entry, KernelRef, Name, NamePattern, Report, Selection, passes};
 
 named_enum! {
     #[derive(Default)]
@@ -32,7 +33,7 @@ pub struct Query {
     pub selection: Selection,
     /// Exact ids of rows.
     pub ids: Vec<String>,
-    /// Whole kernel names, stored or demangled, with `*` as a wildcard. Objects and targets match by their kernels.
+    /// Kernel names, each a [`NamePattern`]. Objects and targets match by their kernels.
     pub names: Vec<String>,
     /// What the page's box holds: words that must each be somewhere in the row, in either letter case.
     /// A word that is a condition on a column counts as one.
@@ -76,6 +77,9 @@ pub(super) struct Filter<'q> {
     query: &'q Query,
     ids: Vec<Option<Id>>,
     words: Vec<Finder<'static>>,
+    patterns: Vec<NamePattern>,
+    /// The search, if it may be one C++ name.
+    pasted: Option<NamePattern>,
     names: HashMap<usize, NameMatch>,
 }
 
@@ -89,15 +93,26 @@ struct NameMatch {
 type Words = u64;
 
 impl<'q> Filter<'q> {
-    pub fn new(query: &'q Query) -> Self {
+    pub fn new(query: &'q Query, report: &Report) -> Self {
         let words = query
             .search
-            .split_whitespace()
+            .split_ascii_whitespace()
             .filter(|word| query.typed_condition(word).is_none())
             .take(Words::BITS as usize)
             .map(|word| Finder::new(&word.to_ascii_lowercase()).into_owned())
             .collect();
-        Self { query, ids: query.ids.iter().map(|id| id.parse().ok()).collect(), words, names: HashMap::new() }
+        let pattern = |text: &String| NamePattern::new(text).among(query.names_in(report));
+        Self {
+            query,
+            ids: query.ids.iter().map(|id| id.parse().ok()).collect(),
+            words,
+            patterns: query.names.iter().map(pattern).collect(),
+            pasted: (query.search.contains("::")
+                || query.search.trim_start().starts_with("void ")
+                || query.search.contains('('))
+            .then(|| pattern(&query.search)),
+            names: HashMap::new(),
+        }
     }
 
     fn words_in<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Words {
@@ -122,8 +137,12 @@ impl<'q> Filter<'q> {
         if let Some(known) = self.names.get(&name.identity()) {
             return *known;
         }
-        let is_named = passes(&self.query.names, |pattern| name.is_called(pattern));
-        let words = if self.words.is_empty() { 0 } else { self.words_in_lower_case(name.lower_case()) };
+        let is_named = passes(&self.patterns, |pattern| pattern.admits(name));
+        let words = match &self.pasted {
+            _ if self.words.is_empty() => 0,
+            Some(pasted) if pasted.admits(name) => Words::MAX >> (Words::BITS as usize - self.words.len()),
+            _ => self.words_in_lower_case(name.lower_case()),
+        };
         *self.names.entry(name.identity()).or_insert(NameMatch { is_named, words })
     }
 
@@ -188,9 +207,26 @@ pub fn why_none_match(report: &Report, selection: &Selection) -> Option<String> 
 }
 
 impl Query {
+    fn names_in<'a>(&self, report: &'a Report) -> impl Iterator<Item = &'a Name> {
+        let images = report.entries.iter().filter(|entry| self.selection.admits(&entry.object));
+        images.flat_map(|entry| &entry.kernels).map(|kernel| &kernel.name)
+    }
+
+    /// If no kernel has any of the names that it asks for, those that are most like the first.
+    pub fn nearest(&self, report: &Report) -> Vec<String> {
+        let is_name = !self.search.trim().is_empty() && self.all_conditions().count() == self.conditions.len();
+        let asked =
+            self.names.first().or(is_name.then_some(&self.search)).filter(|_| self.collection == Collection::Kernels);
+        let Some(asked) = asked.filter(|_| self.kernels(report).is_empty() && self.ids.is_empty()) else {
+            return Vec::new();
+        };
+        let nearest = NamePattern::new(asked).nearest(self.names_in(report));
+        nearest.into_iter().map(|name| without_signature(name.demangled()).into()).collect()
+    }
+
     /// The kernels that pass the filters, in file order.
     pub fn kernels<'a>(&self, report: &'a Report) -> Vec<KernelRef<'a>> {
-        let (mut filter, mut kernels) = (Filter::new(self), Vec::new());
+        let (mut filter, mut kernels) = (Filter::new(self, report), Vec::new());
         report.entries.iter().for_each(|entry| kernels.extend(filter.kernels_of(entry)));
         kernels
     }
@@ -204,7 +240,7 @@ impl Query {
 
     /// The objects that pass the filters, in file order.
     pub fn objects<'a>(&self, report: &'a Report) -> Vec<&'a Entry> {
-        let mut filter = Filter::new(self);
+        let mut filter = Filter::new(self, report);
         report.entries.iter().filter(|entry| filter.admits_object(entry)).collect()
     }
 }
@@ -251,7 +287,8 @@ impl Query {
     }
 
     fn typed_condition(&self, word: &str) -> Option<Condition> {
-        let condition: Condition = word.parse().ok()?;
+        // A no-break space keeps a value in one word.
+        let condition: Condition = word.replace('\u{a0}', " ").parse().ok()?;
         let column = columns(self.collection).iter().find(|column| column.field == condition.field)?;
         condition.misfit(column.measure).is_none().then_some(condition)
     }
@@ -260,7 +297,7 @@ impl Query {
         self.conditions
             .iter()
             .cloned()
-            .chain(self.search.split_whitespace().filter_map(|word| self.typed_condition(word)))
+            .chain(self.search.split_ascii_whitespace().filter_map(|word| self.typed_condition(word)))
     }
 
     fn any_field(&self, is_meant: impl Fn(&str) -> bool) -> bool {

@@ -21,6 +21,8 @@ pub struct Table {
     pub coverage: Coverage,
     pub headings: Vec<Heading>,
     pub rows: Vec<TableRow>,
+    /// Where no kernel has the name that was asked for, those most like it.
+    pub nearest: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -61,7 +63,7 @@ impl RowOrder {
             Shown::IfRelocatable => {
                 self.first_rows(report).filter_map(Row::entry).any(|entry| entry.object.relocatable)
             }
-            Shown::Never => false,
+            Shown::Never | Shown::OnRequest => false,
         };
         let usual = || Ok(columns(query.collection).iter().filter(is_shown).collect());
         if query.fields.is_empty() { usual() } else { query.chosen_columns() }
@@ -100,6 +102,7 @@ impl RowOrder {
             coverage: report.coverage(),
             headings: headings.to_vec(),
             rows: self.some_rows(report, rows).map(table_row).collect(),
+            nearest: if self.total() == 0 { query.nearest(report) } else { Vec::new() },
         }
     }
 }

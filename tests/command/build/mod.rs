@@ -14,7 +14,7 @@ pub mod fatbin;
 pub mod host;
 #[expect(dead_code, reason = "other tests use the rest")]
 #[path = "../../library/pack.rs"]
-mod pack;
+pub mod pack;
 pub mod pe;
 pub mod ptx;
 

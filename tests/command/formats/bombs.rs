@@ -39,3 +39,15 @@ fn an_image_with_too_many_kernels_keeps_the_first_and_spares_its_neighbour() {
     let error = input.run("report --max report-bytes=100000").error(1, "capacity");
     assert_mentions(&error["message"], &["`report-bytes`", "--max"]);
 }
+
+/// The command gets less memory than the limit would take.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_stream_past_its_limit_is_refused_without_being_held() {
+    let head = crate::build::pack::zstd(&crate::build::host::library("", &[], &[]));
+    let input = Input::new([head, crate::build::pack::zstd(&[0; 1 << 20]).repeat(300)].concat());
+    let script = "ulimit -d 200000; exec \"$0\" report \"$1\" --jobs 1 --max member-bytes=250000000";
+    let run =
+        Run::of(std::process::Command::new("sh").args(["-c", script]).arg(command(&[]).get_program()).arg(&input.path));
+    assert_mentions(run.text(), &["`member-bytes`"]);
+}

@@ -34,8 +34,9 @@ fn names_in(folder: &str) -> impl Iterator<Item = String> + use<> {
 
 #[test]
 fn every_sample_has_a_check() {
-    let is_sample =
-        |name: &String| !["README.md", "src", "expected", "sass"].contains(&name.as_str()) && !name.ends_with(".sh");
+    let is_sample = |name: &String| {
+        !["README.md", "src", "expected", "fit", "sass"].contains(&name.as_str()) && !name.ends_with(".sh")
+    };
     for vendor in names_in("").filter(is_sample) {
         let checked = match vendor.as_str() {
             "amd" => amd::CHECKED,

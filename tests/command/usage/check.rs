@@ -117,3 +117,10 @@ fn the_exit_code_is_the_gate() {
     let error = fatlens(&["check", "missing.so", "--gpu", "RTX 5099", "--json"]).error(2, "invalid_request");
     assert_mentions(&error["message"], &["RTX 5090"]);
 }
+
+#[test]
+fn markdown_leads_with_the_verdict() {
+    let run = Input::sample("nvidia/after.so").run("check --gpu T4,H100 --markdown");
+    assert_eq!((run.code, run.stdout.lines().nth(2)), (Some(3), Some(r"**No library reaches \`partial\` on T4.**")));
+    assert_mentions(run.stdout, &["| none | `after.so` |", "| native | `after.so` |"]);
+}

@@ -107,9 +107,9 @@ fn markdown_fits_a_comment_and_keeps_names_as_text() {
         report["artifact"]["name"] = "<b>@all".into();
     });
     let text = diff(&odd, &many, "--markdown").text();
-    assert!(text.len() <= 65_536);
+    assert!(text.len() <= 21_000);
     let kept = text.lines().filter(|line| line.starts_with("| added") || line.starts_with("| removed")).count();
-    let count = format!("The worst {},{:03} of 3,001 rows", kept / 1000, kept % 1000);
+    let count = format!("The first {kept} of 3,001 rows");
     assert_mentions(&text, &[r"`a\|b'<i>`", r"\<b\>\@&#8203;all", &count]);
 }
 
@@ -124,4 +124,31 @@ fn ptx_side_by_side_marks_only_what_changed() {
         shown.lines().any(|line| line.trim_start().starts_with('>') && line.ends_with("neg.s32 %r1, 1;")),
         "{shown}"
     );
+}
+
+#[test]
+fn the_verdict_and_its_causes_come_first() {
+    let [before, after] = samples();
+    let verdict = |old, new, options: &str| {
+        serde_json::from_str::<Value>(&diff(old, new, &format!("--json {options}")).stdout).unwrap()["verdict"].take()
+    };
+    assert_has(&verdict(&after, &after, ""), json!({"outcome": "same", "causes": []}));
+    assert_mentions(verdict(&before, &after, ""), &["worse", "sm_75 lost", "more spills in 2 kernels"]);
+    assert_has(&verdict(&before, &after, "--fail-on registers"), json!({"outcome": "passed"}));
+    assert_has(
+        &verdict(&before, &after, "--fail-on stack"),
+        json!({"outcome": "failed", "causes": ["a larger stack in 2 kernels"]}),
+    );
+    let text = diff(&before, &after, "--markdown --fail-on stack").stdout;
+    assert_eq!(text.lines().nth(2), Some("**The gate fails: a larger stack in 2 kernels.**"));
+    assert_mentions(text, &["| `mirror` | ", "Spills 0 → 26 on sm_80", "<details>"]);
+}
+
+#[test]
+fn filters_narrow_a_comparison_and_a_gate_fails_if_they_leave_nothing() {
+    let [before, after] = samples();
+    let found = diff(&before, &after, "--json --target sm_80 --name mirror").json();
+    assert_has(&found, json!({"targets_lost": [], "cards_lost": [], "rows": [{"name": "mirror", "target": "sm_80"}]}));
+    let code = |filter: &str| diff(&before, &after, &format!("--fail-on spills {filter}")).code.unwrap();
+    assert_eq!(["--name mirror", "--name added", "--name nothing", "--member nothing"].map(code), [3, 0, 3, 3]);
 }

@@ -55,6 +55,7 @@ async fn the_tools_describe_their_arguments_and_only_read() {
         "find_gpu_register_peaks",
         "graph_gpu_control_flow",
         "diff_gpu_kernel",
+        "run_gpu_code_gate",
     ];
     assert_eq!(column(&tools, "name"), json!([&names[..], &more].concat()));
     let arguments = json!({"path": {}, "gpus": {}, "driver": {}, "offset": {}, "limit": {}});
@@ -338,4 +339,55 @@ async fn answers_from_machine_code_are_the_commands() {
 
     let asked = json!({"old": Input::sample("nvidia/libdemo.so").path, "name": "saxpy", "targets": ["sm_80", "sm_90"]});
     assert_mentions(&client.call("diff_gpu_kernel", asked).await.unwrap()["mix_sentence"], &["24 → 32"]);
+}
+
+#[tokio::test]
+async fn a_page_keeps_to_its_bytes_unless_a_limit_is_named() {
+    let entries: String =
+        (0..40).map(|number| format!(".entry k{number}_{}() {{ ret; }}\n", "x".repeat(2000))).collect();
+    let (client, input) = (Client::start(&[]).await, Input::new(format!(".version 8.8\n.target sm_80\n{entries}")));
+    let (id, mut names) = (client.keep(&input).await, Vec::new());
+    while names.len() < 40 {
+        let page = client.view(&id, json!({"collection": "kernels", "offset": names.len()})).await.unwrap();
+        names.extend_from_slice(rows(&column(&page["rows"], "name")));
+        assert!(page.to_string().len() <= 48_000 && (names.len() == 40 || page["next_offset"] == names.len()));
+    }
+    let view = json!({"collection": "kernels", "limit": 40});
+    assert_eq!(column(&client.view(&id, view.clone()).await.unwrap()["rows"], "name"), json!(names));
+    let least = client.call(VIEW, json!({"report_id": id, "view": view, "max_bytes": 1})).await.unwrap();
+    assert_eq!((rows(&least["rows"]).len(), &least["next_offset"]), (1, &json!(1)));
+    let view = json!({"collection": "kernels", "where": ["name~k3"], "group_by": ["target"]});
+    assert_has(&client.view(&id, view).await.unwrap(), json!({"rows": [{"target": "sm_80", "count": 11}]}));
+}
+
+#[test]
+fn malformed_params_are_refused_under_their_id() {
+    use std::io::{BufRead, BufReader, Write};
+    let piped = std::process::Stdio::piped;
+    let mut server = command(&["mcp"]).stdin(piped()).stdout(piped()).spawn().unwrap();
+    let (mut input, mut output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()).lines());
+    let mut ask = |id: Value, method: &str, params: Value| {
+        writeln!(input, "{}", json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params})).unwrap();
+        serde_json::from_str::<Value>(&output.next().unwrap().unwrap()).unwrap()
+    };
+    let client = json!({"name": "test", "version": "1"});
+    ask(json!(0), "initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}));
+    for (id, params) in [(json!(1), json!([1])), (json!("b"), json!("text")), (json!(3), json!({"name": 5}))] {
+        assert_has(&ask(id.clone(), "tools/call", params), json!({"id": id, "error": {"code": -32602}}));
+    }
+    assert_has(&ask(json!(4), "nothing", json!({})), json!({"id": 4, "error": {"code": -32601}}));
+    drop(input);
+    assert!(server.wait().unwrap().success());
+}
+
+#[tokio::test]
+async fn the_gate_gives_what_fails() {
+    let (folder, [before, after]) = (Folder::new(), ["nvidia/before.so", "nvidia/after.so"].map(Input::sample));
+    let config = folder.write("fatlens.toml", "").path("fatlens.toml");
+    fatlens(&["gate", &before.path, "--update", "--config", config.to_str().unwrap()]).text();
+    let answer = Client::start(&[])
+        .await
+        .call("run_gpu_code_gate", json!({"path": after.path, "config": config, "limit": 1}))
+        .await;
+    assert_has(&answer.unwrap(), json!({"passed": false, "rows": [{"rule": "card_lost"}]}));
 }

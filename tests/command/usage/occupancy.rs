@@ -85,3 +85,19 @@ fn the_overview_says_what_deserves_a_look() {
     assert_mentions(Input::new(relabelled).run("").text(), &["targets that contradict"]);
     assert!(!Input::sample("amd/ccob3.hipfb").run("").text().contains('→'));
 }
+
+#[test]
+fn a_kernel_that_spills_is_not_told_to_use_fewer_registers_and_the_worst_can_come_first() {
+    let mut report = Input::sample("nvidia/kernels_sm90_abi8.cubin").run("report").json();
+    for kernel in report["kernels"].as_array_mut().unwrap() {
+        for (name, registers) in [("spills", 64), ("saxpy", 128)] {
+            if kernel["name"] == name {
+                kernel["registers"]["physical"] = registers.into();
+            }
+        }
+    }
+    let page = Input::new(report.to_string()).run("occupancy --block 256 --sort occupancy --limit 2 --json").json();
+    assert_has(&page, json!({"total": 10, "rows": [{"name": "saxpy"}, {"name": "spills", "next_step": null}]}));
+    assert_mentions(&page["rows"][0]["explanation"], &["fewer registers would reach"]);
+    assert_mentions(&page["rows"][1]["explanation"], &["already spills"]);
+}

@@ -124,3 +124,42 @@ fn a_saved_report_answers_all_that_needs_no_bytes() {
         );
     }
 }
+
+#[test]
+fn a_way_to_fit_is_within_a_twentieth_of_building_it_that_way() {
+    let bare = ["all", "cut"].map(|name| Input::sample(&format!("nvidia/fit/{name}.so")));
+    let wheels = bare.each_ref().map(|library| Input::new(wheel(&[("p/k.so", library.bytes())])));
+    for ([all, cut], goal) in [(bare, "-25%"), (wheels, "-8%")] {
+        let (fit, real) = (all.run(&format!("size --fit {goal} --json")).json()["fit"].take(), cut.bytes().len() as u64);
+        let way = rows(&fit["ways"]).iter().find(|way| way["compress"] == false).unwrap();
+        let lists = json!({"torch_cuda_arch_list": "8.0;9.0+PTX", "cmake_cuda_architectures": "80-real;90"});
+        assert_has(way, json!({"drop": ["sm_86", "sm_89"], "cards_losing_native_code": []}));
+        assert_has(way, lists);
+        assert!(way["bytes_after"].as_u64().unwrap().abs_diff(real) * 20 <= real, "{way:#} and {real}");
+    }
+}
+
+#[test]
+fn a_goal_that_costs_cards_names_them_and_one_out_of_reach_says_so() {
+    let all = Input::sample("nvidia/fit/all.so");
+    let fit = all.run("size --fit -70% --json").json()["fit"].take();
+    assert!(rows(&fit["ways"]).iter().all(|way| way["bytes_after"].as_u64() <= fit["goal_bytes"].as_u64()));
+    assert_mentions(all.run("size --fit -70%").text(), &["Stops running on", "A100"]);
+    assert_mentions(all.run("size --fit 1kB").text(), &["cannot bring"]);
+    assert_mentions(all.run("size --fit 1GB --markdown").text(), &["already", "| target |"]);
+    assert_mentions(&all.run("size --fit 30% --json").error(2, "invalid_request")["message"], &["--fit", "-30%"]);
+}
+
+#[test]
+fn targets_and_templates_have_their_share_of_a_wheel() {
+    let [all, cut] =
+        ["all", "cut"].map(|name| wheel(&[("p/k.so", Input::sample(&format!("nvidia/fit/{name}.so")).bytes())]));
+    let (real, input) = ((all.len() - cut.len()) as u64, Input::new(&all));
+    let (targets, templates) = (input.run("size --json").json(), input.run("size --by template --json").json());
+    let estimate: u64 =
+        ["sm_86", "sm_89"].iter().map(|name| row(&targets, name)["packed_bytes"].as_u64().unwrap()).sum();
+    assert!(estimate.abs_diff(real) * 20 <= all.len() as u64, "{estimate} and {real}");
+    assert!(
+        (sum(&targets, "packed_bytes") / 2..=sum(&targets, "packed_bytes")).contains(&sum(&templates, "packed_bytes"))
+    );
+}

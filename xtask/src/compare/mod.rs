@@ -5,6 +5,7 @@ mod amdgpu;
 mod code;
 mod judge;
 mod model;
+mod names;
 mod occupancy;
 mod process;
 mod sass;
@@ -26,6 +27,7 @@ use crate::{corpus, setup, tables};
 const WHOLE_WHEEL_BYTES: u64 = 100 << 20;
 
 const CODE: &str = "code";
+const NAMES: &str = "names";
 const OCCUPANCY: &str = "occupancy";
 const SASS: &str = "sass";
 const SWEEP: &str = "sweep";
@@ -50,6 +52,9 @@ pub fn run(shell: &Shell, names: &[String]) -> Result<()> {
     }
     if names == [CODE] {
         return code::run(shell, &fatlens);
+    }
+    if names == [NAMES] {
+        return names::run(shell, &fatlens);
     }
     let packages = corpus::select(names)?;
     let cuobjdump = corpus::cuobjdump(shell)?;
@@ -85,6 +90,7 @@ pub fn run(shell: &Shell, names: &[String]) -> Result<()> {
         tables::sweep(shell, &[])?;
         sass::run(shell, &fatlens, &[])?;
         code::run(shell, &fatlens)?;
+        names::run(shell, &fatlens)?;
     }
     Ok(())
 }

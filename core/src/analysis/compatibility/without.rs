@@ -21,13 +21,20 @@ pub struct LostCard {
     pub loses_native_code: bool,
 }
 
+impl LostCard {
+    /// `T4 (sm_75)`.
+    pub fn title(&self) -> String {
+        if self.gpu == self.target { self.gpu.clone() } else { format!("{} ({})", self.gpu, self.target) }
+    }
+}
+
 /// How many units have machine code, and how many have any.
 fn served_units(judgement: &Judgement<'_, '_>) -> [usize; 2] {
     [Service::is_native, Service::is_served].map(|holds| judgement.units.iter().filter(|(_, one)| holds(*one)).count())
 }
 
 /// The generations, and any other processor that a dropped target names.
-fn cards(dropped: &BTreeSet<&Target>) -> Vec<Card> {
+pub(super) fn cards(dropped: &BTreeSet<&Target>) -> Vec<Card> {
     const MOST_NAMED: usize = 64;
     let mut cards: Vec<Card> =
         [Vendor::Nvidia, Vendor::Amd, Vendor::Ascend].into_iter().flat_map(Card::generations).collect();

@@ -14,8 +14,8 @@ pub struct StoppedCard {
 }
 
 /// One card stands for each generation. It stops if any library that both sides have stops, or if none is left for it.
-pub fn that_stop(reports: Sides<&Report>) -> Vec<StoppedCard> {
-    let all = reports.map(|report| libraries(report, &Selection::default()));
+pub fn that_stop(reports: Sides<&Report>, selection: &Selection) -> Vec<StoppedCard> {
+    let all = reports.map(|report| libraries(report, selection));
     let named = all.as_ref().zip(reports).map(|(libraries, report)| {
         let with_path = |library| (path_of(library, report), library);
         libraries.iter().map(with_path).collect::<alloc::collections::BTreeMap<_, _>>()
@@ -30,7 +30,11 @@ pub fn that_stop(reports: Sides<&Report>) -> Vec<StoppedCard> {
             || (all.before.iter().any(runs) && all.after.iter().all(fails))
     };
     let cards = [Vendor::Nvidia, Vendor::Amd, Vendor::Ascend].into_iter().flat_map(Card::generations);
-    cards.filter(stops).map(|card| StoppedCard { target: card.gpu.to_string(), gpu: card.name }).collect()
+    cards
+        .filter(|card| selection.admits_target(Some(&card.gpu.to_string())))
+        .filter(stops)
+        .map(|card| StoppedCard { target: card.gpu.to_string(), gpu: card.name })
+        .collect()
 }
 
 fn path_of<'a>(library: &'a Library<'_>, report: &'a Report) -> &'a str {

@@ -9,7 +9,7 @@ use crate::report::{Analysis, Kernel, KernelRef, Report, Uses};
 
 named_enum! {
     /// What a gate can fail on.
-    pub enum Regression { Registers, Stack, Spills, Size, TargetLost, CardLost, Code, LocalMemory, Tensor }
+    pub enum Regression { Registers, Stack, Spills, NewSpills, Size, TargetLost, PtxLost, CardLost, Code, LocalMemory, Tensor }
 }
 
 impl Regression {
@@ -34,12 +34,16 @@ impl Diff {
             Regression::Registers => (&[Compared::Registers, Compared::Sgpr], "more registers"),
             Regression::Stack => (&[Compared::PrivateBytes], "a larger stack"),
             Regression::Spills => (&[Compared::Spills], "more spills"),
+            Regression::NewSpills => (&[], "spills from the start"),
             Regression::Size => (&[Compared::CodeBytes], "larger code"),
             Regression::Code => (&[], "changed code"),
             Regression::LocalMemory => (&[Compared::LocalAccesses], "new local-memory traffic"),
             Regression::Tensor => (&[Compared::TensorInstructions], "lost tensor instructions"),
             Regression::TargetLost => {
                 return Ok((!self.targets_lost.is_empty()).then(|| format!("{} lost", listed(&self.targets_lost))));
+            }
+            Regression::PtxLost => {
+                return Ok((!self.ptx_lost.is_empty()).then(|| format!("the PTX for {} lost", listed(&self.ptx_lost))));
             }
             Regression::CardLost => {
                 let count = self.cards_lost.len() as u64;
@@ -64,9 +68,10 @@ impl Diff {
                 || match gate {
                     Regression::Code => row.has_other_code(reports) == Some(true),
                     Regression::Tensor => uses.both().is_some_and(loses_a_unit),
-                    Regression::LocalMemory => {
+                    Regression::NewSpills | Regression::LocalMemory => {
+                        let figure = figures.first().unwrap_or(&Compared::Spills);
                         let is_new = row.change() == Change::Added && !row.with_image_set;
-                        is_new && uses.after.and_then(Uses::local_accesses).is_some_and(|count| count > 0)
+                        is_new && kernels.after.and_then(|found| figure.of(found.kernel)) > Some(0)
                     }
                     _ => false,
                 }

@@ -3,18 +3,18 @@
 use alloc::collections::{BTreeMap, BTreeSet};
 use core::cmp::Reverse;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use strum::VariantArray;
 
 use super::figures::Figures;
 use super::members::{self, path_of};
-use super::{Change, Compared, Diff, ImageSet, KernelAt, Row, Sides, cards};
+use super::{Change, Compared, Diff, DiffScope, ImageSet, KernelAt, Row, Sides, cards};
 use crate::base::kinds::{Inspection, ObjectKind};
 use crate::base::prelude::*;
 use crate::base::target::Target;
 use crate::report::lasting_names::lasting_name;
 use crate::report::short_names::without_signature;
-use crate::report::{Analysis, Entry, Kernel, Name, Report};
+use crate::report::{Analysis, Entry, Kernel, Name, NamePattern, Report, passes};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Library<'a> {
@@ -60,25 +60,41 @@ enum Rank {
 }
 
 impl Diff {
-    pub fn new(reports: Sides<&Report>) -> Self {
+    pub fn new(reports: Sides<&Report>, scope: &DiffScope) -> Self {
         let paths = reports.map(|report| {
-            images(report, is_compared).map(|(_, entry)| path_of(entry, report)).collect::<BTreeSet<_>>()
+            images(report, &|entry| is_compared(entry) && scope.selection.admits_member(entry.object.member.as_deref()))
+                .map(|(_, entry)| path_of(entry, report))
+                .collect::<BTreeSet<_>>()
         });
-        let mut diff = Self { has_several_members: paths.before.len().max(paths.after.len()) > 1, ..Self::default() };
+        let has_several_members = paths.before.len().max(paths.after.len()) > 1;
+        let mut diff = Self { has_several_members, is_narrowed: *scope != DiffScope::default(), ..Self::default() };
         let newer_paths = members::pair(paths);
-        let sets = image_sets(reports, &newer_paths, is_compared);
+        let sets =
+            image_sets(reports, &newer_paths, &|entry| is_compared(entry) && scope.selection.admits(&entry.object));
         diff.targets_lost = targets_only_before(&sets, false);
         diff.targets_gained = targets_only_before(&sets, true);
         // Relocatable PTX counts here, since the driver can link a library again from it.
-        let ptx = image_sets(reports, &newer_paths, |entry| entry.object.kind == ObjectKind::Ptx);
+        let ptx = image_sets(reports, &newer_paths, &|entry| {
+            entry.object.kind == ObjectKind::Ptx && scope.selection.admits(&entry.object)
+        });
         let lost = ptx.iter().filter(|(key, set)| matches!(key.library, Library::Paired(_)) && set.after.is_empty());
         diff.ptx_lost = lost.filter_map(|(key, _)| key.target.cloned()).collect();
-        diff.cards_lost = cards::that_stop(reports);
+        diff.cards_lost = cards::that_stop(reports, &scope.selection);
 
+        let all_names = || reports.before.kernels().chain(reports.after.kernels()).map(|found| &found.kernel.name);
+        let patterns = Vec::from_iter(scope.names.iter().map(|name| NamePattern::new(name).among(all_names())));
         let mut names = HashMap::new();
-        for found in reports.before.kernels().chain(reports.after.kernels()) {
-            names.entry(&found.kernel.name).or_insert_with(|| lasting_name(&found.kernel.name));
+        for name in all_names() {
+            names.entry(name).or_insert_with(|| lasting_name(name));
         }
+        // A name with a build's hash in it means its partner too.
+        let is_named = |(name, _): &(&&Name, &String)| passes(&patterns, |pattern| pattern.admits(name));
+        let named: HashSet<&String> = names.iter().filter(is_named).map(|(_, lasting)| lasting).collect();
+        let names = names
+            .iter()
+            .filter(|(_, lasting)| named.contains(lasting))
+            .map(|(name, lasting)| (*name, lasting.as_str()))
+            .collect();
         for (key, set) in &sets {
             diff.compare_set(reports, key, set.as_ref(), &names);
         }
@@ -93,13 +109,15 @@ impl Diff {
         reports: Sides<&Report>,
         key: &SetKey<'_>,
         set: Sides<&Vec<usize>>,
-        names: &HashMap<&Name, String>,
+        names: &HashMap<&Name, &str>,
     ) {
         let mut left = set.zip(reports).map(|(entries, report)| {
             let candidates = entries.iter().flat_map(|&entry| {
-                report.entries[entry].kernel_refs().map(move |found| Candidate {
-                    at: KernelAt { entry, ordinal: found.ordinal },
-                    name: names.get(&found.kernel.name).map_or("", String::as_str),
+                report.entries[entry].kernel_refs().filter_map(move |found| {
+                    Some(Candidate {
+                        at: KernelAt { entry, ordinal: found.ordinal },
+                        name: names.get(&found.kernel.name)?,
+                    })
                 })
             });
             candidates.collect::<Vec<_>>()
@@ -149,14 +167,14 @@ fn is_compared(entry: &Entry) -> bool {
     entry.object.kind.is_gpu_image() && !entry.is_relocatable_copy
 }
 
-fn images(report: &Report, is_wanted: fn(&Entry) -> bool) -> impl Iterator<Item = (usize, &Entry)> {
+fn images<'a>(report: &'a Report, is_wanted: &dyn Fn(&Entry) -> bool) -> impl Iterator<Item = (usize, &'a Entry)> {
     report.entries.iter().enumerate().filter(move |(_, entry)| is_wanted(entry))
 }
 
 fn image_sets<'a>(
     reports: Sides<&'a Report>,
     newer_paths: &BTreeMap<&'a str, &'a str>,
-    is_wanted: fn(&Entry) -> bool,
+    is_wanted: &dyn Fn(&Entry) -> bool,
 ) -> Sets<'a> {
     let paired: BTreeSet<&str> = newer_paths.values().copied().collect();
     let key = |entry: &'a Entry, library| SetKey { target: entry.target.as_ref(), library, kind: entry.object.kind };

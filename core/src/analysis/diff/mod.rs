@@ -14,13 +14,14 @@ use alloc::collections::BTreeSet;
 pub use cards::StoppedCard;
 pub use figures::{Compared, Trend};
 pub use gates::Regression;
+pub use members::pair as pair_paths;
 pub use side_by_side::{KernelIn, SideBySide, SideBySideRow, SideLine};
-pub use summary::DiffSummary;
+pub use summary::{DiffSummary, DiffVerdict};
 
 use crate::base::kinds::ObjectKind;
 use crate::base::prelude::*;
 use crate::base::target::Target;
-use crate::report::{KernelRef, Report};
+use crate::report::{KernelRef, Report, Selection};
 
 /// One of something for each side of a comparison.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -63,6 +64,13 @@ named_enum! {
     pub enum Change { Added, Removed, Changed }
 }
 
+/// Which kernels are compared.
+#[derive(Clone, Default, PartialEq)]
+pub struct DiffScope {
+    pub selection: Selection,
+    pub names: Vec<String>,
+}
+
 /// It refers to kernels by position, so its methods take the reports that it was made from.
 #[derive(Default)]
 pub struct Diff {
@@ -82,6 +90,8 @@ pub struct Diff {
     /// The figures that differ in some row.
     pub figures: BTreeSet<Compared>,
     pub has_several_members: bool,
+    /// Whether a filter leaves something out.
+    pub is_narrowed: bool,
 }
 
 /// A library's images of one kind for one target, which only one side has.

@@ -8,7 +8,7 @@ use crate::base::error::{Error, ErrorCode};
 use crate::base::prelude::*;
 use crate::base::words::{counted, grouped};
 use crate::code::{ComparableLine, Decoders, Language, MixRow, Numbering, Work};
-use crate::report::{Dialect, KernelRef, Report};
+use crate::report::{Dialect, KernelRef, NamePattern, Report};
 use crate::source::Inputs;
 
 /// Equal lines that are kept on each side of a change.
@@ -61,8 +61,9 @@ pub struct SideLine {
 impl Diff {
     /// The changed rows of the kernels that `pattern` names, worst first.
     pub fn changed_rows_called(&self, reports: Sides<&Report>, pattern: &str) -> Vec<usize> {
+        let pattern = NamePattern::new(pattern).among(reports.after.kernels().map(|found| &found.kernel.name));
         let is_called =
-            |row: &super::Row| row.newest(reports).is_some_and(|(found, _)| found.kernel.name.is_called(pattern));
+            |row: &super::Row| row.newest(reports).is_some_and(|(found, _)| pattern.admits(&found.kernel.name));
         let rows = self.rows.iter().enumerate().filter(|(_, row)| row.change() == Change::Changed && is_called(row));
         rows.map(|(index, _)| index).collect()
     }

@@ -2,7 +2,7 @@
 
 use alloc::collections::BTreeMap;
 
-use super::{Change, Diff, Sides, StoppedCard, Trend};
+use super::{Change, Diff, Regression, Sides, StoppedCard, Trend};
 use crate::base::prelude::*;
 use crate::base::words::{counted, grouped, listed, readable_bytes};
 use crate::report::{Analysis, Report, Selection};
@@ -14,13 +14,65 @@ const NAMED: usize = 12;
 pub struct DiffSummary {
     /// Each file's name and size.
     pub files: Sides<String>,
+    pub verdict: DiffVerdict,
     pub headline: String,
     pub details: Vec<String>,
     /// Why a difference may be missing or untrue.
     pub cautions: Vec<String>,
 }
 
+named_enum! {
+    /// `Passed` and `Failed` are for a comparison with gates.
+    pub enum Outcome { Same, Changed, Worse, Passed, Failed }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct DiffVerdict {
+    pub outcome: Outcome,
+    pub causes: Vec<String>,
+    pub sentence: String,
+}
+
+impl DiffVerdict {
+    fn new(outcome: Outcome, causes: Vec<String>) -> Self {
+        let sentence = match outcome {
+            Outcome::Same => "No change seen.".into(),
+            Outcome::Changed => "Changed, with no target, PTX or card lost and no new spills seen.".into(),
+            Outcome::Worse => format!("Worse: {}.", listed(&causes)),
+            Outcome::Passed => "The gate passes.".into(),
+            Outcome::Failed => format!("The gate fails: {}.", listed(&causes)),
+        };
+        Self { outcome, causes, sentence }
+    }
+
+    pub fn of_gates(failures: Vec<String>) -> Self {
+        Self::new(if failures.is_empty() { Outcome::Passed } else { Outcome::Failed }, failures)
+    }
+}
+
 impl Diff {
+    fn verdict(&self, reports: Sides<&Report>) -> DiffVerdict {
+        let grave = [
+            Regression::CardLost,
+            Regression::TargetLost,
+            Regression::PtxLost,
+            Regression::Spills,
+            Regression::NewSpills,
+        ];
+        let causes = Vec::from_iter(grave.into_iter().filter_map(|gate| self.regression(reports, gate).ok()?));
+        let is_same = self.rows.is_empty() && self.image_sets.is_empty();
+        DiffVerdict::new(
+            if !causes.is_empty() {
+                Outcome::Worse
+            } else if is_same {
+                Outcome::Same
+            } else {
+                Outcome::Changed
+            },
+            causes,
+        )
+    }
+
     pub fn summary(&self, reports: Sides<&Report>) -> DiffSummary {
         let file =
             |report: &Report| format!("{} ({})", report.artifact.name, readable_bytes(report.artifact.file_size));
@@ -29,9 +81,16 @@ impl Diff {
         if reports.before.entries.iter().chain(&reports.after.entries).any(|entry| entry.is_relocatable_copy) {
             details.push("Relocatable copies of linked code are left out.".into());
         }
+        details.extend(self.is_narrowed.then(|| "Only what passes the filters is compared.".into()));
         let mut cautions = cautions(reports);
         cautions.extend(self.code_caution(reports));
-        DiffSummary { files: reports.map(file), headline: self.headline(), details, cautions }
+        DiffSummary {
+            files: reports.map(file),
+            verdict: self.verdict(reports),
+            headline: self.headline(),
+            details,
+            cautions,
+        }
     }
 
     fn headline(&self) -> String {

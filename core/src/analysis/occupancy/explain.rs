@@ -74,6 +74,9 @@ impl Demands {
         if warps < processor.max_warps() {
             sentences.push(format!("Limited by {}.", listed(limited_by.iter().map(limiter))));
         }
+        if super::is_spilling(found, limited_by) {
+            sentences.push("It already spills, and with fewer registers it would spill more.".into());
+        }
         if let Some(step) = step {
             let fewer = |count: u32, noun: &str, end: &str| {
                 (count > 0).then(|| format!("{}{end}", counted(count.into(), &format!("fewer {noun}"))))

@@ -191,8 +191,19 @@ impl Demands {
 
 /// At its launch bound, or else 256 threads, with the dynamic shared memory that is known. `None` too if that launch would fail.
 pub fn percent(found: KernelRef<'_>) -> Option<u32> {
-    let demands = Demands::of(found, LaunchChoice::default())?;
-    Some(demands.warps()).filter(|&warps| warps > 0).map(|warps| demands.processor.percent(warps))
+    percent_at(found, LaunchChoice::default()).filter(|&percent| percent > 0)
+}
+
+/// 0 for a launch that does not fit.
+pub fn percent_at(found: KernelRef<'_>, choice: LaunchChoice) -> Option<u32> {
+    Demands::of(found, choice).map(|demands| demands.processor.percent(demands.warps()))
+}
+
+/// Whether the compiler ran out of the registers that limit it, so that giving it fewer is no way to go.
+fn is_spilling(found: KernelRef<'_>, limited_by: &[Limiter]) -> bool {
+    let spills = &found.kernel.spills;
+    let kinds = [(Limiter::Registers, spills.instructions.or(spills.vgpr)), (Limiter::ScalarRegisters, spills.sgpr)];
+    kinds.iter().any(|(limiter, count)| limited_by.contains(limiter) && *count > Some(0))
 }
 
 pub fn occupancy(found: KernelRef<'_>, choice: LaunchChoice) -> Option<Occupancy> {
@@ -208,7 +219,8 @@ pub fn occupancy(found: KernelRef<'_>, choice: LaunchChoice) -> Option<Occupancy
         warps: processor.warps(&resources, count * lanes).div_ceil(simds),
     };
     let points = if required_block(found).is_some() { 0 } else { largest.div_ceil(lanes) };
-    let step = processor.next_step(resources, block, &limited_by).filter(|_| refusal.is_none() || fitting == 0);
+    let is_advised = fitting == 0 || (refusal.is_none() && !is_spilling(found, &limited_by));
+    let step = processor.next_step(resources, block, &limited_by).filter(|_| is_advised);
     let warps = if refusal.is_some() { 0 } else { fitting };
     Some(Occupancy {
         block,

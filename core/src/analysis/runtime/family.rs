@@ -119,7 +119,7 @@ pub(super) fn function_name(symbol: &str) -> &str {
 }
 
 /// `12` of `libcudart.so.12` or of `cudart64_12.dll`.
-pub(super) fn library_version(name: &str) -> Option<&str> {
+pub fn library_version(name: &str) -> Option<&str> {
     let of_dll = || name.rsplit_once('.')?.0.split('_').skip(1).find(|part| part.bytes().all(|b| b.is_ascii_digit()));
     let version = name.split_once(".so.").map(|(_, version)| version).or_else(of_dll);
     version.filter(|version| version.starts_with(|c: char| c.is_ascii_digit()))

@@ -47,7 +47,7 @@ fn other_members<'a>(zip: &'a ZipSize, listed: &[&Object], own: Option<&'a str>)
     let counted = listed.iter().filter_map(|object| object.decoded_size).chain(parts.iter().map(|&(_, bytes)| bytes));
     parts.push((own, zip.unpacked_bytes.saturating_sub(super::total(counted))));
     parts.into_iter().filter(|&(_, bytes)| bytes > 0).map(|(member, bytes)| {
-        let sizes = Sizes { stored_bytes: None, installed_bytes: Some(bytes), decoded_bytes: Some(bytes) };
+        let sizes = Sizes { installed_bytes: Some(bytes), decoded_bytes: Some(bytes), ..Sizes::default() };
         Cost { role: ByteRole::OtherMembers, image: None, member, sizes, bundle: None }
     })
 }
@@ -74,6 +74,7 @@ impl<'a> SizeScope<'a> {
                     stored_bytes: (!nesting.is_in_stream).then_some(row.size),
                     installed_bytes: nesting.bundle.is_none().then_some(row.size),
                     decoded_bytes: image.is_none().then_some(row.size),
+                    packed_bytes: None,
                 };
                 match (row.role, owner) {
                     (ByteRole::Container, Some(entry)) if entry.object.compression == Compression::None => {

@@ -41,9 +41,6 @@ impl<'a> SizeScope<'a> {
         let mut changes: BTreeMap<&ObjectId, (Entry, Change<'_>)> = BTreeMap::new();
         for cost in costs.iter().filter(|cost| cost.role == ByteRole::Image) {
             let Some(image @ Entry { object, .. }) = cost.image else { continue };
-            // A bare image has no container that could say that it is compressed.
-            let can_compress = object.compression == Compression::None
-                && (object.metadata_location.is_some() || object.bundle_id.is_some());
             match (cost.bundle, is_dropped(image)) {
                 (Some(bundle), true) => {
                     let change = changes.entry(&bundle.object.id);
@@ -53,7 +50,7 @@ impl<'a> SizeScope<'a> {
                     }
                 }
                 (None, true) => _ = changes.insert(&object.id, (as_stored(object), Change::Drop)),
-                (None, false) if compress && can_compress => {
+                (None, false) if compress && can_compress(object) => {
                     changes.insert(&object.id, (as_stored(object), Change::Compress));
                 }
                 _ => {}
@@ -76,11 +73,11 @@ impl<'a> SizeScope<'a> {
 impl Estimate {
     fn add(&mut self, change: &Change<'_>, entry: &Entry, bytes: &[u8]) {
         match change {
-            Change::Drop => self.wheel += deflated_size(bytes),
+            Change::Drop => self.wheel += deflated_size(bytes) as i64,
             Change::Compress => {
                 let packed = zstd(bytes);
                 self.installed += (bytes.len() - packed.len()) as u64;
-                self.wheel += deflated_size(bytes) - deflated_size(&packed);
+                self.wheel += deflated_size(bytes) as i64 - deflated_size(&packed) as i64;
             }
             Change::Thin(images) => {
                 let (mut kept, mut position) = (Vec::new(), 0);
@@ -99,17 +96,22 @@ impl Estimate {
     }
 }
 
+/// A bare image has no container that could say that it is compressed.
+pub fn can_compress(object: &Object) -> bool {
+    object.compression == Compression::None && (object.metadata_location.is_some() || object.bundle_id.is_some())
+}
+
 /// An entry that decodes to the stored bytes of `object`.
-fn as_stored(object: &Object) -> Entry {
+pub fn as_stored(object: &Object) -> Entry {
     Entry::new(Object::new(object.id.clone(), ObjectKind::Unknown, object.location.clone()), Codec::Plain)
 }
 
 /// Bytes that do not shrink stay as they are.
-fn zstd(bytes: &[u8]) -> Cow<'_, [u8]> {
+pub fn zstd(bytes: &[u8]) -> Cow<'_, [u8]> {
     let packed = zrip::compress(bytes, ZSTD_LEVEL).ok().filter(|packed| packed.len() < bytes.len());
     packed.map_or(Cow::Borrowed(bytes), Cow::Owned)
 }
 
-fn deflated_size(bytes: &[u8]) -> i64 {
-    miniz_oxide::deflate::compress_to_vec(bytes, DEFLATE_LEVEL).len() as i64
+pub fn deflated_size(bytes: &[u8]) -> usize {
+    miniz_oxide::deflate::compress_to_vec(bytes, DEFLATE_LEVEL).len()
 }

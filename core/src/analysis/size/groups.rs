@@ -2,23 +2,28 @@
 
 use super::costs::Cost;
 use super::tree::Node;
-use super::{Grouping, SizeMeasure, SizeScope, SizeTree, Sizes, sections};
+use super::{ByteRole, Grouping, SizeMeasure, SizeScope, SizeTree, Sizes, sections, total};
 use crate::base::error::Error;
 use crate::base::kinds::Compression;
 use crate::base::prelude::*;
 use crate::code::{Decoders, source_map};
 use crate::formats::{self, Layout};
-use crate::report::Entry;
 use crate::report::lasting_names::lasting_name;
 use crate::report::short_names::template;
+use crate::report::{Entry, KernelOrigin};
 use crate::source::Inputs;
 
 impl SizeScope<'_> {
-    /// Only sections and source lines are read from `inputs`. All else comes from the report.
+    /// Only sections, source lines and the samples of a wheel are read from `inputs`. All else comes from the report.
     pub fn tree(self, grouping: Grouping, inputs: &dyn Inputs) -> Result<SizeTree, Error> {
-        let (costs, mut root) = (self.costs(), Node::default());
+        let (mut costs, mut root) = (self.costs(), Node::default());
+        if self.is_wheel()
+            && matches!(grouping, Grouping::Target | Grouping::Kind | Grouping::Template | Grouping::Origin)
+        {
+            self.add_packed(&mut costs, inputs)?;
+        }
         match grouping {
-            Grouping::Template => self.add_templates(&mut root),
+            Grouping::Template | Grouping::Origin => self.add_kernels(&mut root, grouping, &costs),
             Grouping::Section => self.add_sections(&mut root, inputs)?,
             Grouping::SourceLine | Grouping::Inlined => self.add_sources(&mut root, grouping, inputs)?,
             _ => costs.iter().for_each(|cost| self.add_cost(&mut root, grouping, cost)),
@@ -30,7 +35,9 @@ impl SizeScope<'_> {
             Grouping::Member if root.children.values().all(|node| node.sizes.stored_bytes.is_some()) => {
                 SizeMeasure::Stored
             }
-            Grouping::Template | Grouping::Section | Grouping::SourceLine | Grouping::Inlined => SizeMeasure::Decoded,
+            Grouping::Template | Grouping::Origin | Grouping::Section | Grouping::SourceLine | Grouping::Inlined => {
+                SizeMeasure::Decoded
+            }
             _ if is_bundled => SizeMeasure::Decoded,
             _ if is_packed => SizeMeasure::Installed,
             _ => SizeMeasure::Stored,
@@ -61,12 +68,30 @@ impl SizeScope<'_> {
         }
     }
 
-    fn add_templates(self, root: &mut Node) {
-        for image in self.images().filter(|image| image.is_machine_code() && !image.is_relocatable_copy) {
-            let target = target_name(image);
-            for kernel in &image.kernels {
-                let path = [&template(kernel.name.demangled()), self.report.short_name(&kernel.name), &target];
-                root.add(&path, self.part_of(image, kernel.code_bytes));
+    /// The kernels of an image share its packed bytes by the sizes of their code.
+    fn add_kernels(self, root: &mut Node, grouping: Grouping, costs: &[Cost<'_>]) {
+        for cost in costs.iter().filter(|cost| cost.role == ByteRole::Image) {
+            let Some(image) = cost.image.filter(|image| image.is_machine_code() && !image.is_relocatable_copy) else {
+                continue;
+            };
+            let (target, code) =
+                (target_name(image), total(image.kernels.iter().filter_map(|kernel| kernel.code_bytes)));
+            for found in image.kernel_refs() {
+                let (name, bytes) = (&found.kernel.name, found.kernel.code_bytes);
+                let group = if grouping == Grouping::Origin {
+                    <&str>::from(KernelOrigin::of(found)).into()
+                } else {
+                    template(name.demangled())
+                };
+                let packed_bytes = cost
+                    .sizes
+                    .packed_bytes
+                    .zip(bytes)
+                    .map(|(packed, own)| (packed as f64 * own as f64 / code.max(1) as f64) as u64);
+                root.add(
+                    &[&group, self.report.short_name(name), &target],
+                    Sizes { packed_bytes, ..self.part_of(image, bytes) },
+                );
             }
         }
     }
@@ -124,7 +149,8 @@ impl SizeScope<'_> {
         let is_bundled = parent
             .is_some_and(|parent| parent.object.unit_id.is_some() && parent.object.compression != Compression::None);
         let installed_bytes = bytes.filter(|_| image.object.compression == Compression::None && !is_bundled);
-        Sizes { stored_bytes: installed_bytes.filter(|_| !image.shares_stream), installed_bytes, decoded_bytes: bytes }
+        let stored_bytes = installed_bytes.filter(|_| !image.shares_stream);
+        Sizes { stored_bytes, installed_bytes, decoded_bytes: bytes, packed_bytes: None }
     }
 }
 

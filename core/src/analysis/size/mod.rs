@@ -1,10 +1,13 @@
 //! Why is it so big? A ledger of every byte, its totals by group, and what a change would save.
 
+mod arch_lists;
 mod costs;
 mod duplicates;
 mod estimate;
+mod fit;
 mod groups;
 mod ledger;
+mod packed;
 mod sections;
 mod sentence;
 mod tree;
@@ -12,6 +15,7 @@ mod treemap;
 mod what_if;
 
 pub use duplicates::{Duplicate, Repeated};
+pub use fit::{Fit, Goal};
 pub use ledger::{ByteRole, Ledger, LedgerRow, ledgers};
 pub use tree::{SizeMeasure, SizeRow, SizeTree, SizeView, Sizes};
 pub use treemap::Tile;
@@ -29,6 +33,7 @@ named_enum! {
         Kind,
         Member,
         Template,
+        Origin,
         Section,
         SourceLine,
         Inlined,
@@ -38,7 +43,11 @@ named_enum! {
 impl Grouping {
     /// The least that has to be read for it.
     pub fn analysis(self) -> Analysis {
-        if self == Self::Template { Analysis::Kernels } else { Analysis::Inventory }
+        if self.is_of_kernels() { Analysis::Kernels } else { Analysis::Inventory }
+    }
+
+    pub fn is_of_kernels(self) -> bool {
+        matches!(self, Self::Template | Self::Origin)
     }
 
     pub fn explanation(self) -> &'static str {
@@ -48,6 +57,7 @@ impl Grouping {
             }
             Self::Member => "Every stored byte is in one row.",
             Self::Template => "Linked machine code only, by each kernel's name without its arguments.",
+            Self::Origin => "Linked machine code only, by the library whose namespace each kernel is in.",
             Self::SourceLine => {
                 "Linked machine code only, by the line that it was compiled from. It needs -lineinfo or -g."
             }
@@ -70,6 +80,10 @@ impl<'a> SizeScope<'a> {
     /// Only the members of `selection` count.
     pub fn new(report: &'a Report, selection: &'a Selection) -> Self {
         Self { report, selection }
+    }
+
+    pub fn installed_bytes(self) -> u64 {
+        total(self.costs().iter().filter_map(|cost| cost.sizes.installed_bytes))
     }
 
     fn entries(self) -> impl Iterator<Item = &'a Entry> {

@@ -16,11 +16,13 @@ pub struct Sizes {
     /// Once packages are unpacked. Compressed images and bundles stay compressed.
     pub installed_bytes: Option<u64>,
     pub decoded_bytes: Option<u64>,
+    /// An estimate of what GPU code takes in a wheel.
+    pub packed_bytes: Option<u64>,
 }
 
 named_enum! {
     #[derive(strum::VariantArray)]
-    pub enum SizeMeasure { Stored, Installed, Decoded }
+    pub enum SizeMeasure { Stored, Installed, Decoded, Packed }
 }
 
 impl Sizes {
@@ -29,6 +31,7 @@ impl Sizes {
             SizeMeasure::Stored => self.stored_bytes,
             SizeMeasure::Installed => self.installed_bytes,
             SizeMeasure::Decoded => self.decoded_bytes,
+            SizeMeasure::Packed => self.packed_bytes,
         }
     }
 
@@ -38,6 +41,7 @@ impl Sizes {
             stored_bytes: add(self.stored_bytes, other.stored_bytes),
             installed_bytes: add(self.installed_bytes, other.installed_bytes),
             decoded_bytes: add(self.decoded_bytes, other.decoded_bytes),
+            packed_bytes: add(self.packed_bytes, other.packed_bytes),
         }
     }
 }
@@ -49,6 +53,7 @@ pub struct SizeRow {
     pub stored_bytes: Option<u64>,
     pub installed_bytes: Option<u64>,
     pub decoded_bytes: Option<u64>,
+    pub packed_bytes: Option<u64>,
     /// Whether it has bytes in a shared compressed stream, which `stored_bytes` leaves out.
     pub shares_stream: bool,
     /// For a template, its distinct kernels.
@@ -98,6 +103,7 @@ pub struct SizeTree {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SizeView {
     pub sentence: String,
+    pub explanation: String,
     pub measure: SizeMeasure,
     pub measures: Vec<SizeMeasure>,
     pub total: Sizes,
@@ -118,10 +124,18 @@ impl SizeTree {
     }
 
     fn row(&self, name: &str, node: &Node, depth: usize) -> SizeRow {
-        let Sizes { stored_bytes, installed_bytes, decoded_bytes } = node.sizes;
-        let instances = (self.grouping == Grouping::Template && depth == 0).then_some(node.children.len() as u64);
+        let Sizes { stored_bytes, installed_bytes, decoded_bytes, packed_bytes } = node.sizes;
+        let instances = (self.grouping.is_of_kernels() && depth == 0).then_some(node.children.len() as u64);
         let shares_stream = node.shares_stream;
-        SizeRow { name: name.into(), stored_bytes, installed_bytes, decoded_bytes, shares_stream, instances }
+        SizeRow {
+            name: name.into(),
+            stored_bytes,
+            installed_bytes,
+            decoded_bytes,
+            packed_bytes,
+            shares_stream,
+            instances,
+        }
     }
 
     /// The part of all the bytes that `row` has, in words.
@@ -129,9 +143,20 @@ impl SizeTree {
         Some(percent(row.sizes().get(self.measure)?, self.root.sizes.get(self.measure)?))
     }
 
+    /// What the rows and the measures are.
+    pub fn explanation(&self) -> String {
+        let packed = self
+            .root
+            .sizes
+            .packed_bytes
+            .map_or("", |_| " Packed bytes are an estimate of what GPU code takes in the wheel.");
+        [self.grouping.explanation(), packed].concat()
+    }
+
     pub fn measures(&self) -> Vec<SizeMeasure> {
         let installed = self.is_packed.then_some(SizeMeasure::Installed);
-        [Some(SizeMeasure::Stored), installed, Some(SizeMeasure::Decoded)].into_iter().flatten().collect()
+        let packed = self.root.sizes.packed_bytes.map(|_| SizeMeasure::Packed);
+        [Some(SizeMeasure::Stored), installed, Some(SizeMeasure::Decoded), packed].into_iter().flatten().collect()
     }
 
     /// The level below the names in `zoom`.
@@ -142,6 +167,7 @@ impl SizeTree {
         ranked.truncate(ROWS_SHOWN);
         SizeView {
             sentence: self.sentence.clone(),
+            explanation: self.explanation(),
             measure,
             measures: self.measures(),
             total: node.sizes,
@@ -155,8 +181,8 @@ impl SizeTree {
 
 impl SizeRow {
     pub fn sizes(&self) -> Sizes {
-        let Self { stored_bytes, installed_bytes, decoded_bytes, .. } = *self;
-        Sizes { stored_bytes, installed_bytes, decoded_bytes }
+        let Self { stored_bytes, installed_bytes, decoded_bytes, packed_bytes, .. } = *self;
+        Sizes { stored_bytes, installed_bytes, decoded_bytes, packed_bytes }
     }
 
     pub fn is_bracketed(&self) -> bool {

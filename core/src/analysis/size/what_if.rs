@@ -87,20 +87,20 @@ impl<'a> SizeScope<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Form {
+pub(super) enum Form {
     MachineCode,
     Ptx,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Dropped<'a> {
-    target: &'a Target,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Dropped<'a> {
+    pub target: &'a Target,
     /// `None` for all its code.
-    form: Option<Form>,
+    pub form: Option<Form>,
 }
 
 impl Form {
-    fn is_of(self, image: &Entry) -> bool {
+    pub fn is_of(self, image: &Entry) -> bool {
         if self == Self::Ptx { image.object.kind == ObjectKind::Ptx } else { image.is_machine_code() }
     }
 }
@@ -110,7 +110,7 @@ impl Dropped<'_> {
         image.target.as_ref() == Some(self.target) && self.form.is_none_or(|form| form.is_of(image))
     }
 
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         match self.form {
             None => self.target.to_string(),
             Some(Form::MachineCode) => format!("{}-real", self.target),
@@ -120,6 +120,11 @@ impl Dropped<'_> {
 }
 
 impl Savings {
+    pub fn title(&self) -> String {
+        let dropped = self.dropped_targets.iter().map(|target| format!("drop {target}"));
+        format!("What if: {}", Vec::from_iter(dropped.chain(self.compress.then(|| "compress".into()))).join(", "))
+    }
+
     pub fn installed_sentence(&self) -> String {
         let Some(saved) = self.installed_bytes_saved else {
             return "Installed: only an estimate can tell, since these images share a compressed stream.".into();
@@ -151,9 +156,8 @@ impl Savings {
                 Verdict::None => "nothing would fit",
                 Verdict::Unknown => "what is left for it is not known",
             };
-            let target = if lost.gpu == lost.target { String::new() } else { format!(" ({})", lost.target) };
             let what = if lost.loses_native_code { "native code" } else { "the code that it compiles at load" };
-            format!("{}{target} loses {what}: {outcome}.", lost.gpu)
+            format!("{} loses {what}: {outcome}.", lost.title())
         };
         self.cards_losing_native_code.iter().map(sentence).collect()
     }

@@ -1,7 +1,7 @@
 //! A comparison's JSON fields.
 
 use super::Comparison;
-use crate::analysis::diff::{Change, Compared, ImageSet, Sides, StoppedCard};
+use crate::analysis::diff::{Change, Compared, DiffVerdict, ImageSet, Sides, StoppedCard};
 use crate::base::kinds::ObjectKind;
 use crate::base::prelude::*;
 use crate::base::target::Target;
@@ -13,6 +13,7 @@ use crate::view::kernel_row;
 /// All but the rows.
 #[derive(Serialize)]
 pub struct ChangesHead<'a> {
+    pub verdict: &'a DiffVerdict,
     pub artifacts: Sides<&'a Artifact>,
     pub coverage: Sides<Coverage>,
     pub limitations: &'a [String],
@@ -78,6 +79,7 @@ impl<'a> Comparison<'a> {
     pub fn head(self) -> ChangesHead<'a> {
         let Self { diff, summary, reports } = self;
         ChangesHead {
+            verdict: &summary.verdict,
             artifacts: reports.map(|report| &report.artifact),
             coverage: reports.map(Report::coverage),
             limitations: &summary.cautions,

@@ -1,52 +1,64 @@
-//! A comparison as Markdown for a pull request.
+//! A comparison as Markdown for a pull request: the verdict, a row for each template, and the kernels folded away.
 
+use hashbrown::HashMap;
+
+use super::table::Content;
 use super::{Comparison, DiffCell};
-use crate::analysis::diff::{Sides, Trend};
+use crate::analysis::diff::{Change, Compared, Trend};
 use crate::base::prelude::*;
-use crate::base::words::grouped;
-use crate::view::Measure;
-use crate::view::markdown::{clipped, prose};
+use crate::base::words::counted;
+use crate::report::short_names::template;
+use crate::view::markdown::Comment;
+use crate::view::{Cell, Measure, Sheet};
 
-/// GitHub refuses a comment over 65,536 characters. This leaves room for the last line, and for a script's own.
-const COMMENT_BYTES: usize = 64_000;
-const CELL_CHARACTERS: usize = 160;
+const CHANGES: [Change; 3] = [Change::Changed, Change::Added, Change::Removed];
 
 impl Comparison<'_> {
-    /// If rows are left out, `way_to_all` says how to get them.
-    pub fn markdown(&self, way_to_all: &str) -> String {
-        let summary = self.summary;
-        let Sides { before, after } = summary.files.as_ref().map(|file| prose(file));
-        let mut text = format!("### GPU code: {before} → {after}\n\n**{}**\n\n", prose(&summary.headline));
-        summary.cautions.iter().for_each(|caution| text += &format!("- ⚠ {}\n", prose(caution)));
-        summary.details.iter().for_each(|detail| text += &format!("- {}\n", prose(detail)));
-        let (columns, total) = (self.columns(), self.diff.listed_count());
-        if total == 0 {
-            return text;
-        }
-        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-        let rule = |measure| if measure == Measure::Number { "--:" } else { "---" };
-        text.push('\n');
-        text += &line(columns.iter().map(|column| column.title.to_string()).collect());
-        text += &line(columns.iter().map(|column| rule(column.measure).into()).collect());
-        for kept in 0..total {
-            let cells = self.cells(kept).into_iter().zip(&columns);
-            let row = line(cells.map(|(cell, column)| markdown_cell(cell, column.measure)).collect());
-            if text.len() + row.len() > COMMENT_BYTES {
-                let (kept, total) = (grouped(kept as u64), grouped(total as u64));
-                return text + &format!("\nThe worst {kept} of {total} rows. {way_to_all}\n");
-            }
-            text += &row;
-        }
-        text
-    }
-}
+    pub fn markdown(&self) -> String {
+        let (summary, total) = (self.summary, self.diff.listed_count());
+        let title = format!("GPU code: {} → {}", summary.files.before, summary.files.after);
+        let mut comment = Comment::new(&title, &summary.verdict.sentence);
+        let cautions = summary.cautions.iter().map(|caution| format!("⚠ {caution}"));
+        comment.points([summary.headline.clone()].into_iter().chain(cautions).chain(summary.details.iter().cloned()));
+        comment.table(self.by_template(), "template");
 
-fn markdown_cell(DiffCell { text, trend }: DiffCell, measure: Measure) -> String {
-    match measure {
-        Measure::Number if trend == Some(Trend::Worse) => format!("**{text}**"),
-        Measure::Number => text,
-        Measure::Word => prose(&text),
-        // Only a backtick ends a code span, and only a bar ends a cell.
-        Measure::Name => format!("`{}`", clipped(&text, CELL_CHARACTERS).replace('`', "'").replace('|', "\\|")),
+        let headings = self.columns();
+        let columns = Vec::from_iter(headings.iter().map(|heading| (&*heading.title, heading.measure)));
+        let cell = |DiffCell { text, trend }| {
+            Cell::text(Some(if trend == Some(Trend::Worse) { format!("**{text}**") } else { text }))
+        };
+        let rows = (0..total).map(|row| self.cells(row).into_iter().map(cell).collect());
+        comment.folded(&format!("{}, worst first", counted(total as u64, "kernel")), &columns, total, rows);
+        comment.text
+    }
+
+    /// In the order of their worst rows.
+    fn by_template(&self) -> Sheet<'static> {
+        let (mut groups, mut places) = (Vec::new(), HashMap::new());
+        for (number, row) in self.diff.rows[..self.diff.listed_count()].iter().enumerate() {
+            let Some((found, _)) = row.newest(self.reports) else { continue };
+            let place = *places.entry(template(found.kernel.name.demangled())).or_insert_with_key(|name| {
+                groups.push((name.clone(), [0; CHANGES.len()], number));
+                groups.len() - 1
+            });
+            CHANGES
+                .iter()
+                .zip(&mut groups[place].1)
+                .for_each(|(&change, count)| *count += u64::from(row.change() == change));
+        }
+        let cells = |(name, counts, worst): (String, [u64; 3], usize)| {
+            let counts = counts.map(|count| Cell::number((count > 0).then_some(count)));
+            [Cell::text(Some(name))].into_iter().chain(counts).chain([Cell::text(self.worst_change(worst))]).collect()
+        };
+        let counts = ["Changed", "Added", "Removed"].map(|title| (title, Measure::Number));
+        let columns = [&[("Template", Measure::Name)], &counts[..], &[("Worst", Measure::Word)]].concat();
+        Sheet { columns, rows: groups.into_iter().map(cells).collect() }.without("")
+    }
+
+    fn worst_change(&self, row: usize) -> Option<String> {
+        let kernels = self.diff.rows.get(row)?.kernels(self.reports);
+        let figure = Compared::differing(kernels).find(|figure| figure.trend(kernels) == Some(Trend::Worse))?;
+        let [change, target] = [Content::Figure(figure), Content::Target].map(|content| self.cell(content, row));
+        Some(format!("{} {} on {}", figure.title(), change?.text, target?.text))
     }
 }

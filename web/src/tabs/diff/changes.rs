@@ -71,7 +71,7 @@ pub fn Changes(props: &Props) -> Html {
                 <button onclick={props.on_swap.reform(drop)}>{ "Swap" }</button>
                 <button onclick={props.on_choose.reform(drop)}>{ "Choose the other file" }</button>
                 <span class="spacer" />
-                <ExportButton label="Export Markdown" export={Export::DiffMarkdown("Export JSON gives all.".into())} suffix="diff.md" />
+                <ExportButton label="Export Markdown" export={Export::DiffMarkdown} suffix="diff.md" />
                 <ExportButton label="Export JSON" export={Export::DiffJson} suffix="diff.json" />
             </div>
             if !summary.cautions.is_empty() {
@@ -79,6 +79,7 @@ pub fn Changes(props: &Props) -> Html {
             }
             <section class="diff-summary" role="status">
                 <h2>{ &summary.headline }</h2>
+                <p><strong>{ &summary.verdict.sentence }</strong></p>
                 { for summary.details.iter().map(|detail| html! { <p>{ detail }</p> }) }
             </section>
             if page.listed > 0 {

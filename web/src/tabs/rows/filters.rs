@@ -29,7 +29,7 @@ pub fn Filters(Props { overview, query, table }: &Props) -> Html {
     let change = |edit: fn(&mut ViewState, Option<String>)| {
         let navigator = navigator.clone();
         Callback::from(move |value| {
-            let mut view = ViewState { selected: None, ..navigator.view().clone() };
+            let mut view = ViewState { selected: None, row: None, ..navigator.view().clone() };
             edit(&mut view, value);
             navigator.go(view);
         })
@@ -38,7 +38,7 @@ pub fn Filters(Props { overview, query, table }: &Props) -> Html {
         let navigator = navigator.clone();
         move |event: InputEvent| {
             let search = event.target_unchecked_into::<HtmlInputElement>().value();
-            let view = ViewState { search, selected: None, ..navigator.view().clone() };
+            let view = ViewState { search, selected: None, row: None, ..navigator.view().clone() };
             if navigator.view().search.is_empty() { navigator.go(view) } else { navigator.amend(view) }
         }
     };
@@ -53,15 +53,21 @@ pub fn Filters(Props { overview, query, table }: &Props) -> Html {
     let kinds: Vec<String> = kinds.into_iter().map(ToString::to_string).collect();
     let left_out = table.as_ref().map_or(0, |table| table.left_out);
     let noun = if collection == Collection::Kernels { "row" } else { "object" };
+    let groupings: &[&str] = match collection {
+        Collection::Kernels => &["template", "origin", "target", "member", "registers"],
+        _ => &["target", "kind", "compression", "member"],
+    };
     html! {
         <div class="toolbar" role="search">
             <input id="filter" type="search" value={view.search.clone()} {oninput} {onkeydown} autocomplete="off"
                 spellcheck="false" aria-label={format!("Filter {collection}")} placeholder={format!("Filter {collection}  /")}
-                title="Words of a name, or conditions such as spills>0 and uses.tensor~wgmma" />
+                title="Words of a name, a name from a profiler, or conditions such as spills>0 and uses.tensor~wgmma" />
             <Menu label="Target" any="All targets" options={targets} chosen={view.target.clone()}
                 on_choose={change(|view, target| view.target = target)} />
             <Menu label="Kind" any="All kinds" options={kinds} chosen={view.kind.map(|kind| kind.to_string())}
                 on_choose={change(|view, kind| view.kind = kind.and_then(|kind| kind.parse().ok()))} />
+            <Menu label="Group" any="Not grouped" options={Vec::from_iter(groupings.iter().copied().map(String::from))}
+                chosen={view.group.clone()} on_choose={change(|view, group| (view.group, view.sort) = (group, None))} />
             if let Some(object) = &view.object {
                 <button class="chip" title="Remove this filter" onclick={change(|view, _| view.object = None).reform(|_| None)}>
                     { format!("In object {object} ✕") }

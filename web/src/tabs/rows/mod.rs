@@ -2,6 +2,7 @@
 
 mod descriptor;
 mod filters;
+mod groups;
 mod kernel_pane;
 mod object_pane;
 mod occupancy;
@@ -11,7 +12,7 @@ use std::rc::Rc;
 use fatlens_core::frontend::query::detail::{Kernel, Object};
 use fatlens_core::frontend::query::rows::{Position, Rows};
 use fatlens_core::frontend::{
-    Collection, Id, KernelId, ObjectId, Options, Overview, Query, Selection, Sort, Survey, Table,
+    Collection, Grouped, Id, KernelId, ObjectId, Options, Overview, Query, Selection, Sort, Survey, Table,
 };
 use yew::platform::spawn_local;
 use yew::prelude::*;
@@ -22,7 +23,7 @@ use self::object_pane::ObjectPane;
 use crate::engine::{Workers, use_answer, use_file};
 use crate::navigator::{Navigator, use_navigator};
 use crate::view_state::ViewState;
-use crate::widgets::{DataTable, FIRST_ROWS, Message, SurveyBar};
+use crate::widgets::{DataTable, FIRST_ROWS, Message, SurveyBar, elided};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -35,7 +36,11 @@ pub fn RowsTab(Props { collection, overview }: &Props) -> Html {
     let collection = *collection;
     let (file, navigator) = (use_file(), use_navigator());
     let view = navigator.view().clone();
-    let query = query(collection, &view);
+    let mut query = query(collection, &view);
+    let grouped = view.group.clone().map(|field| Grouped {
+        query: Query { sort: std::mem::take(&mut query.sort), ..query.clone() },
+        by: vec![field],
+    });
     let needed = use_state_eq(|| FIRST_ROWS);
     let answered = use_answer(Rows { query: query.clone(), rows: (*needed).clone() });
     let table = answered.as_ref().and_then(|answered| answered.answer.clone().ok());
@@ -46,7 +51,7 @@ pub fn RowsTab(Props { collection, overview }: &Props) -> Html {
         let navigator = navigator.clone();
         move |sort: Option<Sort>| {
             let sort = sort.map(|sort| sort.to_string());
-            navigator.go(ViewState { sort, selected: None, ..navigator.view().clone() });
+            navigator.go(ViewState { sort, selected: None, row: None, ..navigator.view().clone() });
         }
     };
     let on_activate = {
@@ -63,7 +68,8 @@ pub fn RowsTab(Props { collection, overview }: &Props) -> Html {
         Err(error) => {
             html! { <Message title="These rows cannot be shown" failure=true><p>{ &error.message }</p></Message> }
         }
-        Ok(table) if table.total == 0 => no_rows(&answered.question.query, &view, answered.is_final),
+        Ok(table) if table.total == 0 => no_rows(&answered.question.query, &view, &table.nearest, answered.is_final),
+        Ok(_) if let Some(grouped) = grouped => html! { <groups::GroupTable {grouped} {on_sort} /> },
         Ok(table) => html! {
             <DataTable label={view.tab.label()} {table} sort={query.sort.first().cloned()} {selected}
                 content={ViewState { selected: None, ..view.clone() }.href()}
@@ -158,7 +164,7 @@ async fn open(workers: Rc<Workers>, collection: Collection, id: Id, navigator: N
     }
 }
 
-fn no_rows(query: &Query, view: &ViewState, is_final: bool) -> Html {
+fn no_rows(query: &Query, view: &ViewState, nearest: &[String], is_final: bool) -> Html {
     let collection = query.collection;
     if !is_final {
         html! { <Message title={format!("No {collection} yet…")} /> }
@@ -172,6 +178,10 @@ fn no_rows(query: &Query, view: &ViewState, is_final: bool) -> Html {
         html! {
             <Message title={format!("No {collection} match the filters")}>
                 <p><a href={ViewState { sort: view.sort.clone(), ..ViewState::of(view.tab) }.href()}>{ "Clear the filters" }</a></p>
+                if !nearest.is_empty() { <p>{ "The nearest names are:" }</p> }
+                for (name, shown) in nearest.iter().zip(elided(nearest.iter().map(String::as_str))) {
+                    <p class="nearest" title={name.clone()}><a href={ViewState { search: name.clone(), ..view.clone() }.href()}>{ shown }</a></p>
+                }
             </Message>
         }
     }

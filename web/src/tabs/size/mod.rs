@@ -1,6 +1,7 @@
 //! Why the file is so big: a sentence, a treemap with its table, and what would help.
 
 mod duplicates;
+mod fit;
 mod table;
 mod treemap;
 mod what_if;
@@ -84,6 +85,7 @@ fn Sizes(Props { overview, .. }: &Props) -> Html {
                 <aside>
                     if !overview.targets.is_empty() {
                         <what_if::WhatIfPane {overview} member={member.clone()} />
+                        <fit::FitPane member={member.clone()} />
                         <duplicates::DuplicatesPane {member} />
                     }
                 </aside>

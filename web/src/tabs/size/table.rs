@@ -46,7 +46,7 @@ pub fn table(level: &SizeView, asked: &SizeLevel, below: &dyn Fn(&str) -> String
                 if level.rows.len() < level.row_count {
                     { format!("The largest {} of {} rows. ", level.rows.len(), grouped(level.row_count as u64)) }
                 }
-                { asked.by.explanation() }
+                { &level.explanation }
             </p>
         </>
     }
