@@ -17,6 +17,6 @@ fn names_sort_the_same_once_they_are_prepared() {
     let orders = |file: &mut Opened| ["demangled", "-demangled"].map(|sort| keys(file, sort));
     let unprepared = orders(&mut file);
     assert_ne!(unprepared[0], keys(&mut file, "id"));
-    assert_eq!((0..).take_while(|&step| file.prepare_names(step)).count(), read(&bytes).entries.len());
+    assert!((0..).take_while(|&step| file.prepare(step)).count() >= read(&bytes).entries.len());
     assert_eq!(orders(&mut file), unprepared);
 }

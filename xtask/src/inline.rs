@@ -52,8 +52,12 @@ fn policy(script: &str) -> String {
     )
 }
 
+/// Zopfli's gzip is a few percent smaller, and as quick to unpack.
 fn gzipped(id: &str, bytes: &[u8]) -> Result<String> {
-    let packed = BASE64_STANDARD.encode(gzip(bytes)?);
+    let options = zopfli::Options { iteration_count: 3_u64.try_into()?, ..zopfli::Options::default() };
+    let mut packed = Vec::new();
+    zopfli::compress(options, zopfli::Format::Gzip, bytes, &mut packed)?;
+    let packed = BASE64_STANDARD.encode(packed);
     Ok(format!("<script type=\"application/gzip\" id=\"{id}\">{packed}</script>"))
 }
 

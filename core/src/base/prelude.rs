@@ -9,7 +9,7 @@ pub(crate) use alloc::{format, vec};
 
 pub(crate) use serde::{Deserialize, Serialize};
 
-pub(crate) use super::sorting::Sorting;
+pub(crate) use super::sorting::{Sorting, distinct};
 
 /// Declares an enum whose variants have one kebab-case spelling in JSON, in options and in tables.
 macro_rules! named_enum {

@@ -30,6 +30,14 @@ impl<T> Sorting<T> for [T] {
     }
 }
 
+/// Sorted, and each once. A `BTreeSet` would add as much to the page as the standard sort.
+pub fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.order();
+    items.dedup();
+    items
+}
+
 /// For each position, where its item is now.
 #[inline(never)]
 fn sources(count: usize, compare: &mut dyn FnMut(usize, usize) -> Ordering) -> Vec<usize> {

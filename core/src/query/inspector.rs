@@ -2,7 +2,7 @@
 
 use super::memo::Memos;
 use super::sources::SourceFiles;
-use super::{Filters, Question, rows};
+use super::{Filters, Question, rows, viewer};
 use crate::analysis::diff::{DiffScope, Sides};
 use crate::base::error::Error;
 use crate::base::prelude::*;
@@ -109,9 +109,13 @@ impl<I: Inputs> Inspector<I> {
         (self.sources[purpose as usize], self.of_sources) = (Some((list, inputs)), Memos::default());
     }
 
-    /// Does step `step` of the work on names that a search or a sort would else begin with, and says whether there is
+    /// Does step `step` of the work that a search, a sort or the code viewer would else begin with, and says whether there is
     /// another. For a front end with time to spare.
-    pub fn prepare_names(&mut self, step: usize) -> bool {
+    pub fn prepare(&mut self, step: usize) -> bool {
+        let Some(step) = step.checked_sub(viewer::REHEARSALS) else {
+            viewer::rehearse(self.subject(), step);
+            return true;
+        };
         rows::prepare_names(self.subject(), step)
     }
 

@@ -3,7 +3,7 @@
 use super::KernelRef;
 use crate::base::prelude::*;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::VariantArray)]
 pub enum KernelOrigin {
     #[strum(serialize = "CUB")]
     Cub,

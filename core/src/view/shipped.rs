@@ -1,8 +1,7 @@
 //! What a package ships besides its own code: other people's GPU libraries and kernels.
 
-use alloc::collections::BTreeMap;
-
 use hashbrown::HashSet;
+use strum::VariantArray;
 
 use crate::analysis::runtime::{ApiFamily, file_name, library_version};
 use crate::base::kinds::{Format, ObjectKind};
@@ -49,13 +48,13 @@ pub fn bundled_sentence(libraries: &[BundledLibrary]) -> Option<String> {
 
 /// `None` if all kernels are its own.
 pub fn origins_sentence(images: &[&Entry]) -> Option<String> {
-    let (mut seen, mut counts) = (HashSet::new(), BTreeMap::<KernelOrigin, u64>::new());
-    for found in
-        images.iter().flat_map(|image| image.kernel_refs()).filter(|found| seen.insert(found.kernel.name.identity()))
-    {
-        *counts.entry(KernelOrigin::of(found)).or_default() += 1;
-    }
-    let part = |(&origin, &count): (&KernelOrigin, &u64)| format!("{} {}", <&str>::from(origin), grouped(count));
-    let has_others = counts.keys().any(|&origin| origin != KernelOrigin::Own);
-    has_others.then(|| format!("Kernels by origin: {}.", listed(counts.iter().map(part))))
+    let (mut seen, kernels) = (HashSet::new(), images.iter().flat_map(|image| image.kernel_refs()));
+    let origins =
+        Vec::from_iter(kernels.filter(|found| seen.insert(found.kernel.name.identity())).map(KernelOrigin::of));
+    let part = |origin: &KernelOrigin| {
+        let count = origins.iter().filter(|other| *other == origin).count() as u64;
+        (count > 0).then(|| format!("{} {}", <&str>::from(origin), grouped(count)))
+    };
+    let has_others = origins.iter().any(|&origin| origin != KernelOrigin::Own);
+    has_others.then(|| format!("Kernels by origin: {}.", listed(KernelOrigin::VARIANTS.iter().filter_map(part))))
 }

@@ -130,7 +130,8 @@ fn a_way_to_fit_is_within_a_twentieth_of_building_it_that_way() {
     let bare = ["all", "cut"].map(|name| Input::sample(&format!("nvidia/fit/{name}.so")));
     let wheels = bare.each_ref().map(|library| Input::new(wheel(&[("p/k.so", library.bytes())])));
     for ([all, cut], goal) in [(bare, "-25%"), (wheels, "-8%")] {
-        let (fit, real) = (all.run(&format!("size --fit {goal} --json")).json()["fit"].take(), cut.bytes().len() as u64);
+        let (fit, real) =
+            (all.run(&format!("size --fit {goal} --json")).json()["fit"].take(), cut.bytes().len() as u64);
         let way = rows(&fit["ways"]).iter().find(|way| way["compress"] == false).unwrap();
         let lists = json!({"torch_cuda_arch_list": "8.0;9.0+PTX", "cmake_cuda_architectures": "80-real;90"});
         assert_has(way, json!({"drop": ["sm_86", "sm_89"], "cards_losing_native_code": []}));

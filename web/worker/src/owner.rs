@@ -64,17 +64,17 @@ fn kernels_at(stage: &Stage) -> u64 {
     if let Stage::Reading(progress) = stage { progress.kernels } else { 0 }
 }
 
-/// Demangles every name in slices, between which questions are answered, so that the first search need not.
-fn prepare_names(owner: Rc<RefCell<Owner>>, first: usize) {
+/// Works ahead in slices, between which questions are answered.
+fn prepare(owner: Rc<RefCell<Owner>>, first: usize) {
     let slice = Closure::once_into_js(move || {
         if Date::now() < owner.borrow().answered_at + PAINTING_MS {
-            return prepare_names(owner, first);
+            return prepare(owner, first);
         }
         let (end, mut next) = (Date::now() + PREPARING_SLICE_MS, first);
-        while owner.borrow_mut().file.prepare_names(next) {
+        while owner.borrow_mut().file.prepare(next) {
             next += 1;
             if Date::now() >= end {
-                return prepare_names(owner, next);
+                return prepare(owner, next);
             }
         }
     });
@@ -87,7 +87,7 @@ impl Owner {
         self.file.session().accept(self.pool.receive(delivery));
         self.advance();
         if was_reading && !self.status.stage.is_reading() {
-            prepare_names(self.this.upgrade().unwrap_throw(), 0);
+            prepare(self.this.upgrade().unwrap_throw(), 0);
         }
     }
 

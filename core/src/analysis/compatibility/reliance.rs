@@ -1,7 +1,5 @@
 //! Which parts of a build each card relies on: rough, and quick enough to weigh thousands of cuts.
 
-use alloc::collections::BTreeSet;
-
 use super::library::{Image, UnitUse, libraries};
 use super::rules::{self, Fit};
 use super::without::cards;
@@ -17,7 +15,7 @@ const STAYING: Parts = 1 << Reliance::MOST_PARTS;
 const FUTURE_CARD: Gpu = Gpu::Nvidia(990);
 
 /// For each different unit, the parts that give a card code of its own, any machine code, and any code.
-type Needs = BTreeSet<[Parts; 3]>;
+type Needs = Vec<[Parts; 3]>;
 
 pub struct Reliance {
     cards: Vec<(Card, Needs)>,
@@ -63,10 +61,10 @@ impl Reliance {
                 let relinked = relocatable.iter().fold(0, |parts, unit| parts | of_unit(&unit.images)[2]);
                 for unit in loaded.into_iter().filter(|unit| unit.has_kernels != Some(false)) {
                     let [own, native, any] = of_unit(&unit.images);
-                    needs.insert([own, native, any | if unit.used_as == UnitUse::DeviceLinked { relinked } else { 0 }]);
+                    needs.push([own, native, any | if unit.used_as == UnitUse::DeviceLinked { relinked } else { 0 }]);
                 }
             }
-            needs
+            distinct(needs)
         };
         let targets = report.entries.iter().filter_map(|entry| entry.target.as_ref()).collect();
         let cards = cards(&targets).into_iter().map(|card| (needs(&card.gpu), card)).map(|(needs, card)| (card, needs));

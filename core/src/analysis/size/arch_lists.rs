@@ -1,7 +1,6 @@
 //! What to tell a build system, so that it leaves some targets out.
 
-use alloc::collections::{BTreeMap, BTreeSet};
-
+use super::total;
 use super::what_if::{Dropped, Form};
 use crate::base::prelude::*;
 use crate::base::target::{Target, Vendor};
@@ -21,12 +20,13 @@ impl ArchLists {
     /// The lists for `images` without `dropped`, which are put into `sentences` too.
     pub(super) fn without<'a>(
         images: impl Iterator<Item = (Dropped<'a>, &'a Entry)>,
-        dropped: &BTreeSet<Dropped<'a>>,
+        dropped: &[Dropped<'a>],
         sentences: &mut Vec<String>,
     ) -> Self {
-        let listed_parts = in_most_units(images);
-        let changes = |vendor| dropped.intersection(&listed_parts).any(|part| part.target.vendor() == vendor);
-        let kept = Vec::from_iter(listed_parts.difference(dropped));
+        let mut kept = in_most_units(images);
+        let (from_lists, special): (Vec<&Dropped<'_>>, Vec<_>) = dropped.iter().partition(|part| kept.contains(part));
+        kept.retain(|part| !dropped.contains(part));
+        let changes = |vendor| from_lists.iter().any(|part| part.target.vendor() == vendor);
         let list = |vendor, name: fn(&Target, &[Option<Form>]) -> Option<String>| {
             let of_vendor =
                 kept.chunk_by(|a, b| a.target == b.target).filter(|parts| parts[0].target.vendor() == vendor);
@@ -49,7 +49,7 @@ impl ArchLists {
         sentences.extend(
             named.iter().filter_map(|(name, list)| Some(format!("{name}=\"{}\"", list.as_ref().filter(is_plain)?))),
         );
-        let special = Vec::from_iter(dropped.difference(&listed_parts).map(Dropped::name));
+        let special = Vec::from_iter(special.into_iter().map(Dropped::name));
         sentences
             .extend((!special.is_empty()).then(|| {
                 format!("Only some source files are built for {}: look at their own flags.", listed(special))
@@ -59,24 +59,26 @@ impl ArchLists {
 }
 
 /// The parts that at least half the units of some sizeable library have. The others do not come from its list of targets.
-fn in_most_units<'a>(images: impl Iterator<Item = (Dropped<'a>, &'a Entry)>) -> BTreeSet<Dropped<'a>> {
-    let (mut libraries, mut with_part) = (BTreeMap::<_, (BTreeSet<_>, u64)>::new(), BTreeMap::<_, BTreeSet<_>>::new());
-    for (part, Entry { object, .. }) in images {
-        let library = (part.target.vendor(), object.member.as_deref());
-        let (units, bytes) = libraries.entry(library).or_default();
-        units.insert(&object.unit_id);
-        *bytes = bytes.saturating_add(object.decoded_size.unwrap_or(0));
-        with_part.entry((library, part)).or_default().insert(&object.unit_id);
+fn in_most_units<'a>(images: impl Iterator<Item = (Dropped<'a>, &'a Entry)>) -> Vec<Dropped<'a>> {
+    let library_of = |(part, image): &(Dropped<'a>, &'a Entry)| (part.target.vendor(), image.object.member.as_deref());
+    let bytes =
+        |images: &[(Dropped<'a>, &'a Entry)]| total(images.iter().filter_map(|(_, image)| image.object.decoded_size));
+    let units =
+        |images: &[(Dropped<'a>, &'a Entry)]| distinct(images.iter().map(|(_, image)| &image.object.unit_id)).len();
+    let mut images = Vec::from_iter(images);
+    images.order_by(|image| (library_of(image), image.0));
+    let mut parts = Vec::new();
+    for of_vendor in images.chunk_by(|a, b| library_of(a).0 == library_of(b).0) {
+        let libraries = || of_vendor.chunk_by(|a, b| library_of(a) == library_of(b));
+        let largest = libraries().map(bytes).max().unwrap_or(0);
+        for library in libraries().filter(|library| bytes(library) >= largest / 10) {
+            let all = units(library);
+            parts.extend(
+                library.chunk_by(|a, b| a.0 == b.0).filter(|same| 2 * units(same) >= all).map(|same| same[0].0),
+            );
+        }
     }
-    let mut largest = BTreeMap::new();
-    libraries.iter().for_each(|((vendor, _), &(_, bytes))| {
-        _ = largest.insert(*vendor, bytes.max(*largest.get(vendor).unwrap_or(&0)))
-    });
-    with_part.retain(|(library, _), some| {
-        let (units, bytes) = &libraries[library];
-        2 * some.len() >= units.len() && *bytes >= largest[&library.0] / 10
-    });
-    with_part.into_keys().map(|(_, part)| part).collect()
+    distinct(parts)
 }
 
 fn for_torch(target: &Target, forms: &[Option<Form>]) -> Option<String> {

@@ -1,6 +1,5 @@
 //! The ways to bring a file down to a size, those that cost users least first.
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use core::cmp::Reverse;
 
 use super::arch_lists::ArchLists;
@@ -70,22 +69,22 @@ impl Search<'_> {
 
     /// Sets that save enough, and have no part that could stay.
     fn cheapest(&self) -> Vec<Parts> {
-        let (mut found, mut open) = (BTreeSet::<(Harm, Parts)>::new(), vec![0]);
+        let (mut found, mut open) = (Vec::<(Harm, Parts)>::new(), vec![0]);
         while !open.is_empty() {
             let grown = open.iter().flat_map(|&set: &Parts| self.each(!set).map(move |part| set | 1 << part));
             let mut short = Vec::new();
-            for set in BTreeSet::from_iter(grown) {
+            for set in distinct(grown) {
                 let (saved, harm) = (self.saved(set), self.reliance.harm(set));
                 if saved < self.needed {
                     short.push((Reverse(saved / (1 + harm.weight())), set));
                 } else if self.each(set).all(|part| saved - self.parts[part].1 < self.needed) {
-                    found.insert((harm, set));
+                    found.push((harm, set));
                 }
             }
             short.order();
             open = short.into_iter().take(BEAM).map(|(_, set)| set).collect();
         }
-        found.into_iter().take(WAYS).map(|(_, set)| set).collect()
+        distinct(found).into_iter().take(WAYS).map(|(_, set)| set).collect()
     }
 }
 
@@ -131,12 +130,11 @@ impl<'a> SizeScope<'a> {
     }
 
     fn search(self, costs: &[Cost<'a>], needed: u64) -> Search<'a> {
-        let mut sizes = BTreeMap::<Dropped<'a>, u64>::new();
-        for (part, cost) in costs.iter().filter_map(|cost| Some((part_of(cost.image?)?, cost))) {
-            let sum = sizes.entry(part).or_default();
-            *sum = sum.saturating_add(cost.sizes.packed_bytes.or(cost.image_bytes()).unwrap_or(0));
-        }
-        let mut parts = Vec::from_iter(sizes);
+        let bytes = |cost: &Cost<'_>| cost.sizes.packed_bytes.or(cost.image_bytes()).unwrap_or(0);
+        let mut sizes = Vec::from_iter(costs.iter().filter_map(|cost| Some((part_of(cost.image?)?, bytes(cost)))));
+        sizes.order();
+        let summed = |same: &[(Dropped<'a>, u64)]| (same[0].0, total(same.iter().map(|&(_, bytes)| bytes)));
+        let mut parts = Vec::from_iter(sizes.chunk_by(|a, b| a.0 == b.0).map(summed));
         parts.order_by(|&(_, bytes)| Reverse(bytes));
         parts.truncate(Reliance::MOST_PARTS);
         // Crumbs would only make variants of one way, unless nothing does without them.
@@ -166,7 +164,7 @@ impl<'a> SizeScope<'a> {
     }
 
     fn way(self, search: &Search<'a>, set: Parts, bytes: u64, is_estimate: bool) -> Way {
-        let dropped = BTreeSet::from_iter(search.each(set).map(|part| search.parts[part].0));
+        let dropped = Vec::from_iter(search.each(set).map(|part| search.parts[part].0));
         let is_dropped = |image: &Entry| {
             self.selection.admits_member(image.object.member.as_deref())
                 && part_of(image).is_some_and(|part| dropped.contains(&part))

@@ -1,9 +1,5 @@
 //! Estimates how far each kind of image shrinks, by compressing samples of it.
 
-use alloc::collections::BTreeMap;
-
-use hashbrown::HashMap;
-
 use super::costs::Cost;
 use super::estimate::{as_stored, deflated_size};
 use super::{ByteRole, SizeScope, total};
@@ -26,8 +22,8 @@ const MOST_CLASSES: usize = 128;
 
 type Class<'a> = (Option<&'a Target>, ObjectKind, Compression);
 
-/// For each class of image, what a byte of it becomes.
-pub(super) struct Shrinkage<'a>(BTreeMap<Class<'a>, f64>);
+/// For each class of image, what a byte of each sample became.
+pub(super) struct Shrinkage<'a>(Vec<(Class<'a>, Vec<f64>)>);
 
 fn class_of(image: &Entry) -> Class<'_> {
     (image.target.as_ref(), image.object.kind, image.object.compression)
@@ -35,7 +31,8 @@ fn class_of(image: &Entry) -> Class<'_> {
 
 impl Shrinkage<'_> {
     pub fn of(&self, image: &Entry, bytes: u64) -> u64 {
-        self.0.get(&class_of(image)).map_or(bytes, |ratio| (bytes as f64 * ratio) as u64)
+        let sampled = self.0.iter().find(|(class, ratios)| *class == class_of(image) && !ratios.is_empty());
+        sampled.map_or(bytes, |(_, ratios)| (bytes as f64 * ratios.iter().sum::<f64>() / ratios.len() as f64) as u64)
     }
 }
 
@@ -85,7 +82,7 @@ impl<'a> SizeScope<'a> {
             images.chunk_by(|a, b| class_of(a) == class_of(b)).map(|class| (total(class.iter().map(size)), class)),
         );
         classes.order_by(|&(bytes, _)| core::cmp::Reverse(bytes));
-        let (mut samples, mut stored) = (HashMap::new(), Vec::new());
+        let (mut samples, mut ratios) = (Vec::new(), Vec::new());
         for (bytes, class) in classes.into_iter().take(MOST_CLASSES) {
             let stride = bytes.div_ceil(FEWEST_OF_A_CLASS + (SAMPLES as f64 * bytes as f64 / all as f64) as u64).max(1);
             let mut next = stride / 2;
@@ -97,30 +94,34 @@ impl<'a> SizeScope<'a> {
                     let (mut widened, lead) = (as_stored(&image.object), window.min(image.object.location.offset));
                     widened.object.location.offset -= lead;
                     widened.object.location.size += lead;
-                    samples.insert(&image.object.id, (class_of(image), lead, offsets));
-                    stored.push(widened);
+                    samples.push((widened, ratios.len(), lead, offsets));
                 }
             }
+            ratios.push((class_of(class[0]), Vec::new()));
         }
-        stored.order_with(|a, b| a.object.id.cmp(&b.object.id));
-        let mut ratios = BTreeMap::<Class<'a>, Vec<f64>>::new();
+        samples.order_with(|a, b| a.0.object.id.cmp(&b.0.object.id));
         let budget = DecodeBudget::new(self.report.limits.decoded_allowance(self.report.artifact.file_size));
-        self.report.each_opened(&Vec::from_iter(&stored), inputs, &budget, &mut |entry, space| {
-            let (Ok(space), Some((class, lead, offsets))) = (space, samples.get(&entry.object.id)) else { return };
-            for same in offsets.chunk_by(|a, b| a / SAMPLE_BYTES == b / SAMPLE_BYTES) {
-                let start = lead + same[0] - same[0] % SAMPLE_BYTES;
-                let before = window.min(start);
-                let bytes = space.read_up_to(Span::new(start - before, before + SAMPLE_BYTES)).unwrap_or_default();
-                let parts = bytes.split_at_checked(before as usize).filter(|(_, sample)| !sample.is_empty());
-                let ratio = parts.map(|(before, sample)| {
-                    packed_size(&bytes).saturating_sub(packed_size(before)) as f64 / sample.len() as f64
-                });
-                ratios.entry(*class).or_default().extend(same.iter().filter_map(|_| ratio));
-            }
-        })?;
-        ratios.retain(|_, all| !all.is_empty());
-        Ok(Shrinkage(
-            ratios.into_iter().map(|(class, all)| (class, all.iter().sum::<f64>() / all.len() as f64)).collect(),
-        ))
+        self.report.each_opened(
+            &Vec::from_iter(samples.iter().map(|(entry, ..)| entry)),
+            inputs,
+            &budget,
+            &mut |entry, space| {
+                let found = samples.binary_search_by(|(other, ..)| other.object.id.cmp(&entry.object.id));
+                let (Ok(space), Ok((_, class, lead, offsets))) = (space, found.map(|index| &samples[index])) else {
+                    return;
+                };
+                for same in offsets.chunk_by(|a, b| a / SAMPLE_BYTES == b / SAMPLE_BYTES) {
+                    let start = lead + same[0] - same[0] % SAMPLE_BYTES;
+                    let before = window.min(start);
+                    let bytes = space.read_up_to(Span::new(start - before, before + SAMPLE_BYTES)).unwrap_or_default();
+                    let parts = bytes.split_at_checked(before as usize).filter(|(_, sample)| !sample.is_empty());
+                    let ratio = parts.map(|(before, sample)| {
+                        packed_size(&bytes).saturating_sub(packed_size(before)) as f64 / sample.len() as f64
+                    });
+                    ratios[*class].1.extend(same.iter().filter_map(|_| ratio));
+                }
+            },
+        )?;
+        Ok(Shrinkage(ratios))
     }
 }

@@ -12,6 +12,7 @@ pub use function::{
 pub use moving::{Arrival, Destination, Excerpt, Go, Lines, Outline, OutlinePage};
 
 use core::cell::OnceCell;
+use core::ops::Range;
 
 use super::memo::Latest;
 use super::{Question, Subject};
@@ -20,6 +21,8 @@ use crate::base::id::ObjectId;
 use crate::base::prelude::*;
 use crate::code::{Decoders, Language, Listing, OutlineEntry};
 use crate::report::{Dialect, Entry};
+
+pub(super) const REHEARSALS: usize = 8;
 
 /// Every module whose code can be shown, relocatable ones too: they can be a library's only PTX.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -77,6 +80,31 @@ impl Question for Modules {
 struct Viewing {
     decoders: Decoders,
     module: Latest<ObjectId, OpenModule>,
+}
+
+/// Shows some machine code to nobody. A browser compiles the decoder and the painter as they are used, which would else
+/// take most of the time that the first kernel needs to open.
+pub(super) fn rehearse(mut file: Subject<'_>, step: usize) {
+    const IMAGE_BYTES: Range<u64> = 64 << 10..512 << 10;
+    const ROWS: usize = 64;
+    if step == 0 {
+        return drop(Modules.answer(file.again()));
+    }
+    let is_at_hand = |entry: &&Entry| {
+        let is_small = entry.object.decoded_size.is_some_and(|size| IMAGE_BYTES.contains(&size));
+        is_small && !entry.shares_stream && entry.is_machine_code() && Language::of(file.report, entry).is_some()
+    };
+    let Some(image) = file.report.entries.iter().find(is_at_hand) else { return };
+    let Viewing { decoders, .. } = file.of_bytes.of();
+    let listing = file
+        .report
+        .decoded(image, file.inputs)
+        .and_then(|bytes| decoders.listing(&file.report.limits, image, bytes.into()));
+    if let Ok(listing) = listing {
+        let view = listing.first_view();
+        let first = listing.row_count(&view) * step / REHEARSALS;
+        core::hint::black_box(listing.rows(&view, first..first + ROWS));
+    }
 }
 
 pub(super) fn open<'a>(file: Subject<'a>, id: &ObjectId) -> Result<&'a mut OpenModule, Error> {

@@ -54,7 +54,7 @@ impl NamePattern {
 
     /// It then admits only those of `names` that fit best.
     pub fn among<'a>(mut self, names: impl Iterator<Item = &'a Name>) -> Self {
-        for name in distinct(names) {
+        for name in each_once(names) {
             self.loosest = self.likeness(name).unwrap_or(self.loosest);
             if self.loosest == Likeness::Exact {
                 break;
@@ -130,7 +130,7 @@ impl NamePattern {
             let edits = is_near.then(|| edit_distance(&own, &other)).filter(|&edits| edits <= own.len() / 3);
             edits.or((!own.is_empty() && other.contains(&own)).then_some(own.len()))
         };
-        let mut near = Vec::from_iter(distinct(names).filter_map(|name| Some((distance(name)?, name))));
+        let mut near = Vec::from_iter(each_once(names).filter_map(|name| Some((distance(name)?, name))));
         let least = near.iter().map(|&(distance, _)| distance).min();
         near.retain(|&(distance, _)| Some(distance) == least);
         near.iter_mut()
@@ -140,7 +140,7 @@ impl NamePattern {
     }
 }
 
-fn distinct<'a>(names: impl Iterator<Item = &'a Name>) -> impl Iterator<Item = &'a Name> {
+fn each_once<'a>(names: impl Iterator<Item = &'a Name>) -> impl Iterator<Item = &'a Name> {
     let mut seen = HashSet::new();
     names.filter(move |name| seen.insert(name.identity()))
 }
