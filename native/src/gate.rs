@@ -20,6 +20,12 @@ impl Reader {
         };
         let rules = Rules::parse(self.read_text(&config.into())?.text()).map_err(about(config))?;
         let baseline_path = config.with_file_name(rules.baseline_path());
+        if !with_baseline && baseline_path.exists() && !Baseline::is_one(self.read_text(&baseline_path)?.text()) {
+            return Err(about(&baseline_path)(Error::bad_option(
+                "baseline",
+                "it is no baseline, so it is not written over",
+            )));
+        }
         let baseline = with_baseline
             .then(|| Baseline::parse(self.read_text(&baseline_path)?.text()).map_err(about(&baseline_path)));
         let baseline = baseline.transpose().map_err(|error| error.needing(Need::Baseline))?;

@@ -68,7 +68,9 @@ pub fn run(arguments: Arguments) -> Done {
             .then(|| format!("{who} `{require}` on {}.", listed(failing.iter().map(|card| &card.gpu))));
         let printed = match (json, markdown) {
             (true, _) => output::json(checked.json()),
-            (_, true) => output::text([checked.markdown(failure.as_deref())]),
+            (_, true) => {
+                output::text([checked.markdown(failure.as_ref().map(|text| text.replace('`', "\"")).as_deref())])
+            }
             _ => print(&checked, verbose),
         };
         failure.map_or_else(|| Ok(printed?), |failure| Err(Failure::Gate(failure)))

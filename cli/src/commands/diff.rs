@@ -110,7 +110,9 @@ pub fn run(arguments: Arguments) -> Done {
     let files = arguments.open(options)?;
     files.compare_only(arguments.filters.clone().filters());
     let regressions = files.ask(gates)?;
-    let empty = files.ask(NothingCompared)?.filter(|_| !arguments.fail_on.is_empty() && !arguments.allow_empty);
+    let empty = files
+        .ask(NothingCompared(arguments.fail_on.clone()))?
+        .filter(|_| !arguments.fail_on.is_empty() && !arguments.allow_empty);
     let mut changes = files.ask(Changes)?;
     let is_too_partial = arguments.strict && changes.is_partial();
     let others = [empty.clone(), is_too_partial.then(|| "a side was only partly read".into())];

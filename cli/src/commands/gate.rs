@@ -38,6 +38,8 @@ pub fn run(Arguments { config, update, markdown, json, reading }: Arguments) -> 
     let GateFiles { gate, baseline_path } = reading.effort.reader().read_gate(&config, !update)?;
     reading.ask(gate, |answer| {
         if let Some(text) = &answer.baseline {
+            // If the folder cannot be made, writing says why.
+            _ = baseline_path.parent().map(std::fs::create_dir_all);
             whole_file::replace(&baseline_path, [text])?;
         }
         let written = answer.baseline.is_some().then_some(&*baseline_path);
@@ -53,7 +55,7 @@ pub fn run(Arguments { config, update, markdown, json, reading }: Arguments) -> 
                 Err(Failure::Gate("No baseline was written, since it would not hold the whole build.".into()))
             }
             (_, true, _) => Err(Failure::Gate("The gate fails on rules that no baseline changes.".into())),
-            _ => Err(Failure::Gate("The gate fails. If the changes are meant, --update accepts them.".into())),
+            _ => Err(Failure::Gate("The gate fails. --update accepts a change, but no gap in coverage, no missing card and nothing past a budget.".into())),
         }
     })
 }

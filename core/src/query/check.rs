@@ -106,7 +106,7 @@ impl Checked<'_> {
                 Cell::word(result.verdict),
                 Cell::text(Some(self.library_name(result))),
                 Cell::number(result.min_driver),
-                Cell::text(reason),
+                Cell::text(reason.map(|reason| reason.replace('`', ""))),
             ]
         });
         let columns = vec![

@@ -126,8 +126,8 @@ impl Question for Regressions {
     }
 }
 
-/// Why a gate would judge nothing, if that is so.
-pub struct NothingCompared;
+/// Why one of these gates would judge nothing, if that is so.
+pub struct NothingCompared(pub Vec<Regression>);
 
 impl Question for NothingCompared {
     type Answer<'a> = Option<String>;
@@ -136,9 +136,14 @@ impl Question for NothingCompared {
         let Comparison { diff, reports: Sides { before, after }, .. } = Changes.answer(file)?;
         let empty =
             [before, after].into_iter().find(|side| !side.entries.iter().any(|entry| entry.object.kind.is_gpu_image()));
-        let is_filtered_out = diff.is_narrowed && diff.rows.is_empty() && diff.unchanged == 0;
+        let is_filtered_out = diff.is_narrowed
+            && if self.0.iter().any(|gate| gate.needs_compiled_pairs()) {
+                diff.compiled_pairs == 0
+            } else {
+                diff.rows.is_empty() && diff.unchanged == 0
+            };
         let empty = empty.map(|side| format!("{} has no GPU code", side.artifact.name));
-        Ok(empty.or(is_filtered_out.then(|| "no kernel passes the filters".into())))
+        Ok(empty.or(is_filtered_out.then(|| "the filters leave no kernel to compare".into())))
     }
 }
 

@@ -91,5 +91,5 @@ portable! {
     size::{Duplicates, SizeChange, SizeFit, SizeLevel}
     summary::{Narrowed, Summary}
     viewer::{Function, Go, GraphOf, InstructionsFrom, Lines, Modules, OperationsOf, Outline, PressureAt, RegisterAt}
-    viewer::{RelatedTo, SideLines, Text}
+    viewer::{Preload, RelatedTo, SideLines, Text}
 }

@@ -150,13 +150,18 @@ impl SizeAnswer {
                 .chain(savings.wheel_sentence())
                 .chain(savings.card_sentences())
         });
-        let fit = self.fit.iter().flat_map(|fit| {
-            [fit.sentence.clone()]
-                .into_iter()
-                .chain(fit.ways.iter().map(|way| format!("{} {}", way.sentence, way.details.join(" "))))
-        });
-        comment.points(gap.into_iter().chain(savings).chain(fit).chain([self.explanation()]));
+        comment.points(gap.into_iter().chain(savings).chain(self.fit.iter().map(|fit| fit.sentence.clone())));
+        let ways = self
+            .fit
+            .iter()
+            .flat_map(|fit| &fit.ways)
+            .map(|way| vec![Cell::text(Some(&way.sentence)), Cell::text(Some(way.details.join(" ")))]);
+        comment.table(
+            Sheet { columns: vec![("Way", Measure::Word), ("Cost, and how", Measure::Word)], rows: ways.collect() },
+            "way",
+        );
         comment.table(self.sheet(), "row");
+        comment.points([self.explanation()]);
         comment.text
     }
 

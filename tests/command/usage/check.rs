@@ -121,6 +121,6 @@ fn the_exit_code_is_the_gate() {
 #[test]
 fn markdown_leads_with_the_verdict() {
     let run = Input::sample("nvidia/after.so").run("check --gpu T4,H100 --markdown");
-    assert_eq!((run.code, run.stdout.lines().nth(2)), (Some(3), Some(r"**No library reaches \`partial\` on T4.**")));
+    assert_eq!((run.code, run.stdout.lines().nth(2)), (Some(3), Some(r#"**No library reaches "partial" on T4.**"#)));
     assert_mentions(run.stdout, &["| none | `after.so` |", "| native | `after.so` |"]);
 }

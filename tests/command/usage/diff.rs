@@ -150,5 +150,20 @@ fn filters_narrow_a_comparison_and_a_gate_fails_if_they_leave_nothing() {
     let found = diff(&before, &after, "--json --target sm_80 --name mirror").json();
     assert_has(&found, json!({"targets_lost": [], "cards_lost": [], "rows": [{"name": "mirror", "target": "sm_80"}]}));
     let code = |filter: &str| diff(&before, &after, &format!("--fail-on spills {filter}")).code.unwrap();
-    assert_eq!(["--name mirror", "--name added", "--name nothing", "--member nothing"].map(code), [3, 0, 3, 3]);
+    assert_eq!(
+        ["--name mirror", "--name added", "--kind ptx", "--member nothing", "--kind ptx --allow-empty"].map(code),
+        [3, 3, 3, 3, 0]
+    );
+}
+
+#[test]
+fn a_library_that_comes_with_spills_or_goes_is_a_cause() {
+    let [plain, spilling] =
+        ["nvidia/before.so", "nvidia/kernels_sm90_abi8.cubin"].map(|name| (name, Input::sample(name).bytes()));
+    let [one, two] = [&[plain.clone()][..], &[plain, spilling]].map(|members| Input::new(super::size::wheel(members)));
+    assert_eq!(diff(&one, &two, "--fail-on new-spills").code, Some(3));
+    assert_has(
+        &diff(&two, &one, "--json").json()["verdict"],
+        json!({"outcome": "worse", "causes": ["1 library lost"]}),
+    );
 }

@@ -146,10 +146,20 @@ fn the_baseline_has_a_line_for_each_kernel_and_survives_other_line_ends() {
 }
 
 #[test]
+fn an_update_makes_its_folder_and_writes_over_nothing_else() {
+    let project = Project::accepting("baseline = 'ci/gpu/accepted.toml'", &before());
+    assert_eq!(project.broken(&before()), json!([]));
+    project.0.write("fatlens.toml", "baseline = 'fatlens.toml'");
+    assert_mentions(project.run(&before(), &["--update"]).stderr, &["no baseline"]);
+    assert_eq!(std::fs::read(project.0.path("fatlens.toml")).unwrap(), b"baseline = 'fatlens.toml'");
+}
+
+#[test]
 fn a_mistake_in_the_rules_is_named() {
     let project = Project::accepting("", &before());
     for (rules, words) in [
         ("[budgets]\n\nregister = 4", "line 3"),
+        ("[cards]\ndriver = '550'", "`driver`"),
         ("[card]", "`card`"),
         ("[budgets]\nspills = '5%'", "percentage"),
         ("[tolerances]\nptx_lost = 1", "`ptx_lost`"),

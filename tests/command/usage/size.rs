@@ -164,3 +164,18 @@ fn targets_and_templates_have_their_share_of_a_wheel() {
         (sum(&targets, "packed_bytes") / 2..=sum(&targets, "packed_bytes")).contains(&sum(&templates, "packed_bytes"))
     );
 }
+
+#[test]
+fn a_way_to_fit_leaves_a_vendors_library_alone() {
+    let sample = |name| Input::sample(name).bytes();
+    let input = Input::new(wheel(&[
+        ("p/k.so", sample("nvidia/fit/all.so")),
+        ("p.libs/libnvjpeg.so.13", sample("nvidia/features_zstd.fatbin")),
+    ]));
+    let text = input.run("size --fit -5% --limit 0").text();
+    assert_mentions(&text, &["stay as they are", "TORCH_CUDA_ARCH_LIST"]);
+    assert!(
+        !text.contains("12.0") && text.lines().all(|line| !(line.contains("Drop") && line.contains("120"))),
+        "{text}"
+    );
+}

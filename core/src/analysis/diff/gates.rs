@@ -1,11 +1,13 @@
 //! Which changes a gate fails on.
 
+use hashbrown::HashSet;
+
 use super::{Change, Compared, Diff, Row, Sides, Trend};
 use crate::base::error::{Error, Need};
 use crate::base::prelude::*;
 use crate::base::words::{counted, listed};
 use crate::code::Language;
-use crate::report::{Analysis, Kernel, KernelRef, Report, Uses};
+use crate::report::{Analysis, Kernel, KernelRef, Name, Report, Uses};
 
 named_enum! {
     /// What a gate can fail on.
@@ -15,6 +17,10 @@ named_enum! {
 impl Regression {
     pub fn needs_uses(self) -> bool {
         matches!(self, Self::LocalMemory | Self::Tensor)
+    }
+
+    pub fn needs_compiled_pairs(self) -> bool {
+        matches!(self, Self::Registers | Self::Stack | Self::Spills | Self::Size)
     }
 
     fn can_judge(self, kernel: &Kernel) -> bool {
@@ -61,6 +67,12 @@ impl Diff {
                 return Err(Error::bad_option("gates", reason + ": code not compared").needing(Need::CodeFindings));
             }
         }
+        let old_names: HashSet<&Name> = reports
+            .before
+            .kernels()
+            .filter(|_| gate == Regression::NewSpills)
+            .map(|found| &found.kernel.name)
+            .collect();
         let fails = |row: &&Row| {
             let kernels = row.kernels(reports);
             let uses = kernels.map(|found| found?.kernel.uses());
@@ -68,10 +80,16 @@ impl Diff {
                 || match gate {
                     Regression::Code => row.has_other_code(reports) == Some(true),
                     Regression::Tensor => uses.both().is_some_and(loses_a_unit),
-                    Regression::NewSpills | Regression::LocalMemory => {
-                        let figure = figures.first().unwrap_or(&Compared::Spills);
+                    // A target that is new brings no new kernels.
+                    Regression::NewSpills => {
+                        kernels.after.filter(|_| row.change() == Change::Added).is_some_and(|found| {
+                            found.kernel.spill_count() > Some(0)
+                                && !(row.with_image_set && old_names.contains(&found.kernel.name))
+                        })
+                    }
+                    Regression::LocalMemory => {
                         let is_new = row.change() == Change::Added && !row.with_image_set;
-                        is_new && kernels.after.and_then(|found| figure.of(found.kernel)) > Some(0)
+                        is_new && uses.after.and_then(Uses::local_accesses).is_some_and(|count| count > 0)
                     }
                     _ => false,
                 }

@@ -72,6 +72,8 @@ impl Diff {
         let sets =
             image_sets(reports, &newer_paths, &|entry| is_compared(entry) && scope.selection.admits(&entry.object));
         diff.targets_lost = targets_only_before(&sets, false);
+        diff.libraries_lost =
+            distinct(sets.keys().map(|key| key.library).filter(|library| matches!(library, Library::Removed(_)))).len();
         diff.targets_gained = targets_only_before(&sets, true);
         // Relocatable PTX counts here, since the driver can link a library again from it.
         let ptx = image_sets(reports, &newer_paths, &|entry| {
@@ -140,6 +142,7 @@ impl Diff {
                 let row = Row { kernels: pair.map(Some), with_image_set: false };
                 let differing: Vec<_> = Compared::differing(row.kernels(reports)).collect();
                 let has_other_code = row.has_other_code(reports);
+                self.compiled_pairs += usize::from(key.kind.is_machine_code());
                 self.code_not_compared += usize::from(has_other_code.is_none());
                 self.code_changed += usize::from(has_other_code == Some(true));
                 if differing.is_empty() && has_other_code != Some(true) {

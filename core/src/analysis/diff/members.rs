@@ -26,8 +26,14 @@ pub fn pair(mut left: Sides<BTreeSet<&str>>) -> BTreeMap<&str, &str> {
         [(whole, whole), (below_top, below_top), (whole, below_top), (below_top, whole), (file_name, file_name)];
     let mut pairs = BTreeMap::new();
     let without_versions = |part: &str| part.replace(|c: char| c.is_ascii_digit() || c == '.', "");
-    let keys: [&dyn Fn(&str) -> String; 4] =
-        [&str::to_owned, &without_platform, &without_versions, &|part| without_versions(&without_platform(part))];
+    let keys: [&dyn Fn(&str) -> String; 6] = [
+        &str::to_owned,
+        &without_hash,
+        &without_platform,
+        &without_versions,
+        &|part| without_versions(&without_hash(part)),
+        &|part| without_versions(&without_platform(&without_hash(part))),
+    ];
     for key in keys {
         for (of_before, of_after) in rules {
             let mut alike: BTreeMap<String, Sides<Vec<&str>>> = BTreeMap::new();
@@ -43,6 +49,15 @@ pub fn pair(mut left: Sides<BTreeSet<&str>>) -> BTreeMap<&str, &str> {
         }
     }
     pairs
+}
+
+/// auditwheel and delvewheel put a digest of its content into the name of a library: `libk-1a2b3c4d.so.1`.
+fn without_hash(path: &str) -> String {
+    let is_hash = |text: &str| text.len() >= 8 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let kept = |part: &str| -> String {
+        part.rsplit_once('-').filter(|(_, end)| is_hash(end)).map_or(part, |(stem, _)| stem).into()
+    };
+    Vec::from_iter(path.split('.').map(kept)).join(".")
 }
 
 /// `a/k` for `a/libk.so.12`, `a/k.dll`, `a/k64_12.dll` and `a/k.cp311-win_amd64.pyd`.
@@ -72,6 +87,16 @@ mod tests {
             ("old/cuda126.so", "cuda126.so"),
             ("old/libx.so.11", "libx.so.12.1"),
         ];
+        assert_eq!(pair(Sides { before, after }), expected.into());
+    }
+
+    #[test]
+    fn a_library_pairs_whatever_digest_a_wheel_gave_it() {
+        let expected = [
+            ("p.libs/liba-1a2b3c4d.so.1", "p.libs/liba-fe99ab01.so.1"),
+            ("p.libs/libb-8e20a9c9.so.4.9.5", "p.libs/libb-dddd0001.so.4.10.0"),
+        ];
+        let (before, after) = expected.into_iter().unzip();
         assert_eq!(pair(Sides { before, after }), expected.into());
     }
 

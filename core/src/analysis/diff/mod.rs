@@ -82,7 +82,11 @@ pub struct Diff {
     /// The targets whose PTX a library no longer has.
     pub ptx_lost: BTreeSet<Target>,
     pub cards_lost: Vec<StoppedCard>,
+    /// How many have no partner on the newer side.
+    pub libraries_lost: usize,
     pub unchanged: usize,
+    /// How many pairs are machine code, and so have figures.
+    pub compiled_pairs: usize,
     /// How many pairs lack a digest of their code on one side or both.
     pub code_not_compared: usize,
     /// How many rows have other code.

@@ -59,7 +59,9 @@ impl Diff {
             Regression::Spills,
             Regression::NewSpills,
         ];
-        let causes = Vec::from_iter(grave.into_iter().filter_map(|gate| self.regression(reports, gate).ok()?));
+        let mut causes = Vec::from_iter(grave.into_iter().filter_map(|gate| self.regression(reports, gate).ok()?));
+        let noun = if self.libraries_lost == 1 { "library" } else { "libraries" };
+        causes.extend((self.libraries_lost > 0).then(|| format!("{} {noun} lost", self.libraries_lost)));
         let is_same = self.rows.is_empty() && self.image_sets.is_empty();
         DiffVerdict::new(
             if !causes.is_empty() {

@@ -93,6 +93,11 @@ impl Baseline {
         })
     }
 
+    /// Whether `text` is one, however damaged, and so may be written over.
+    pub fn is_one(text: &str) -> bool {
+        text.trim().is_empty() || text.contains(HEAD.split_inclusive('.').next().unwrap_or(HEAD))
+    }
+
     pub fn text(&self) -> String {
         HEAD.to_owned() + &toml::to_string(self).unwrap_or_default()
     }

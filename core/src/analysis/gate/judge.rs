@@ -87,9 +87,15 @@ impl Judge<'_> {
     }
 
     fn coverage(&mut self, report: &Report, now: &Baseline) {
-        let judged = report.entries.iter().filter(|entry| !is_foreign(entry));
+        let unread = report.entries.iter().filter(|entry| entry.object.inspection.is_gap() && !is_foreign(entry));
+        for same in Vec::from_iter(unread).chunk_by(|a, b| a.object.member == b.object.member) {
+            let why = same[0].object.limitations.first().map_or("", String::as_str);
+            self.add(Rule::Coverage, same[0].object.member.as_deref(), format!("it was not read whole: {why}"));
+        }
+        let is_unexplained = self.breaches.is_empty()
+            && report.coverage_of(report.entries.iter().filter(|entry| !is_foreign(entry))).is_partial();
         let gaps = [
-            (report.coverage_of(judged).is_partial(), "some of it could not be read"),
+            (is_unexplained, "some of it could not be read"),
             (report.analysis == Analysis::Inventory, "it is an inventory, which has no kernels"),
             (report.selection != Selection::default(), "it was saved with filters"),
             (now.libraries.is_empty(), "it has no GPU code"),

@@ -93,6 +93,12 @@ impl Rules {
         {
             return refuse(rule, "is not about a kernel, so no exception can allow it");
         }
+        if rules.cards.driver.is_some() && rules.cards.native.is_empty() && rules.cards.run.is_empty() {
+            return Err(Error::bad_option(
+                "config",
+                "`driver` is for the cards in `native` and `run`, and there are none",
+            ));
+        }
         for name in rules.cards.native.iter().chain(&rules.cards.run) {
             Card::parse(name).map_err(|unknown| unknown.into_error("config"))?;
         }

@@ -8,6 +8,7 @@ use super::estimate::{can_compress, zstd};
 use super::what_if::{Dropped, Form};
 use super::{ByteRole, SizeScope, total};
 use crate::analysis::compatibility::{Harm, LostCard, Parts, Reliance, Verdict, cards_that_lose};
+use crate::analysis::runtime::ApiFamily;
 use crate::base::amount::Amount;
 use crate::base::error::Error;
 use crate::base::prelude::*;
@@ -52,10 +53,16 @@ fn part_of(image: &Entry) -> Option<Dropped<'_>> {
 }
 
 struct Search<'a> {
+    /// Whether a vendor's library is in the package beside its own code. Nobody can rebuild that.
+    spares_bundled: bool,
     /// The oldest targets first, each with its bytes.
     parts: Vec<(Dropped<'a>, u64)>,
     reliance: Reliance,
     needed: u64,
+}
+
+fn is_bundled(image: &Entry) -> bool {
+    image.object.member.as_deref().is_some_and(|path| ApiFamily::of_library(path).is_some())
 }
 
 impl Search<'_> {
@@ -114,7 +121,7 @@ impl<'a> SizeScope<'a> {
         let search = self.search(&costs, needed);
         let is_estimate = is_wheel || costs.iter().any(|cost| cost.bundle.is_some());
         let mut ways = Vec::from_iter(
-            self.by_compressing(&costs, inputs)?
+            self.by_compressing(&costs, search.spares_bundled, inputs)?
                 .filter(|&saved| saved >= needed)
                 .map(|saved| Way::compressing(bytes - saved.min(bytes))),
         );
@@ -126,12 +133,23 @@ impl<'a> SizeScope<'a> {
             ),
             _ => format!("From {now} to {goal}, with the least loss first:"),
         };
-        Ok(Fit { bytes, goal_bytes, sentence, ways })
+        let spared =
+            if search.spares_bundled { "The vendors' libraries that it bundles stay as they are. " } else { "" };
+        Ok(Fit { bytes, goal_bytes, sentence: [spared, &sentence].concat(), ways })
+    }
+
+    fn part_to_cut<'e>(self, image: &'e Entry, spares_bundled: bool) -> Option<Dropped<'e>> {
+        part_of(image).filter(|_| {
+            self.selection.admits_member(image.object.member.as_deref()) && !(spares_bundled && is_bundled(image))
+        })
     }
 
     fn search(self, costs: &[Cost<'a>], needed: u64) -> Search<'a> {
+        let spares_bundled = self.images().any(is_bundled) && !self.images().all(is_bundled);
         let bytes = |cost: &Cost<'_>| cost.sizes.packed_bytes.or(cost.image_bytes()).unwrap_or(0);
-        let mut sizes = Vec::from_iter(costs.iter().filter_map(|cost| Some((part_of(cost.image?)?, bytes(cost)))));
+        let mut sizes = Vec::from_iter(
+            costs.iter().filter_map(|cost| Some((self.part_to_cut(cost.image?, spares_bundled)?, bytes(cost)))),
+        );
         sizes.order();
         let summed = |same: &[(Dropped<'a>, u64)]| (same[0].0, total(same.iter().map(|&(_, bytes)| bytes)));
         let mut parts = Vec::from_iter(sizes.chunk_by(|a, b| a.0 == b.0).map(summed));
@@ -144,19 +162,28 @@ impl<'a> SizeScope<'a> {
         }
         parts.order();
         let number = |image: &Entry| {
-            let part = part_of(image).filter(|_| self.selection.admits_member(image.object.member.as_deref()))?;
+            let part = self.part_to_cut(image, spares_bundled)?;
             parts.binary_search_by(|(other, _)| other.cmp(&part)).ok()
         };
-        Search { reliance: Reliance::of(self.report, &number), parts, needed }
+        Search { spares_bundled, reliance: Reliance::of(self.report, &number), parts, needed }
     }
 
     /// A wheel's deflate has done most of that already.
-    fn by_compressing(self, costs: &[Cost<'a>], inputs: &dyn Inputs) -> Result<Option<u64>, Error> {
+    fn by_compressing(
+        self,
+        costs: &[Cost<'a>],
+        spares_bundled: bool,
+        inputs: &dyn Inputs,
+    ) -> Result<Option<u64>, Error> {
         if self.is_wheel() || self.report.is_saved() {
             return Ok(None);
         }
         let plain = costs.iter().filter(|cost| cost.role == ByteRole::Image && cost.bundle.is_none());
-        let plain = Vec::from_iter(plain.filter_map(|cost| cost.image).filter(|image| can_compress(&image.object)));
+        let plain = Vec::from_iter(
+            plain
+                .filter_map(|cost| cost.image)
+                .filter(|image| can_compress(&image.object) && !(spares_bundled && is_bundled(image))),
+        );
         let shrinkage = self.shrinkage(plain.clone(), inputs, 0, |bytes| zstd(bytes).len())?;
         let saved =
             |image: &&Entry| image.object.encoded_size.saturating_sub(shrinkage.of(image, image.object.encoded_size));
@@ -165,12 +192,14 @@ impl<'a> SizeScope<'a> {
 
     fn way(self, search: &Search<'a>, set: Parts, bytes: u64, is_estimate: bool) -> Way {
         let dropped = Vec::from_iter(search.each(set).map(|part| search.parts[part].0));
-        let is_dropped = |image: &Entry| {
-            self.selection.admits_member(image.object.member.as_deref())
-                && part_of(image).is_some_and(|part| dropped.contains(&part))
-        };
+        let is_dropped =
+            |image: &Entry| self.part_to_cut(image, search.spares_bundled).is_some_and(|part| dropped.contains(&part));
         let is_whole = |part: &Dropped<'_>| {
-            self.images().filter(|image| image.target.as_ref() == Some(part.target)).all(is_dropped)
+            self.images()
+                .filter(|image| {
+                    image.target.as_ref() == Some(part.target) && !(search.spares_bundled && is_bundled(image))
+                })
+                .all(is_dropped)
         };
         let mut drop = Vec::from_iter(
             dropped.iter().map(|part| Dropped { form: part.form.filter(|_| !is_whole(part)), ..*part }.name()),
@@ -197,7 +226,7 @@ impl<'a> SizeScope<'a> {
         );
         details.extend(details.is_empty().then(|| "No card loses code.".into()));
         let lists = ArchLists::without(
-            self.images().filter_map(|image| Some((part_of(image)?, image))),
+            self.images().filter_map(|image| Some((self.part_to_cut(image, search.spares_bundled)?, image))),
             &dropped,
             &mut details,
         );

@@ -35,25 +35,26 @@ impl SizeScope<'_> {
         let plain = self.uncompressed_units();
         let plain_bytes = total(plain.iter().map(|unit| unit.location.size));
         let noun = |unit: &Unit| if unit.kind == UnitKind::CudaFatbin { "fatbin" } else { "bundle" };
+        let it = if is_packed { "what is installed" } else { "it" };
         let cost = match plain.iter().max_by_key(|unit| unit.location.size) {
             Some(unit) if unit.location.size > size / 2 => {
                 let bytes = unit.location.size;
                 format!(
-                    "The real cost is an uncompressed {} {}, {} of it",
+                    "The real cost is an uncompressed {} {}, {} of {it}",
                     rough(bytes),
                     noun(unit),
                     percent(bytes, size)
                 )
             }
             Some(unit) if plain_bytes > size / 2 => format!(
-                "The real cost is {} in {} uncompressed {}s, {} of it",
+                "The real cost is {} in {} uncompressed {}s, {} of {it}",
                 rough(plain_bytes),
                 grouped(plain.len() as u64),
                 noun(unit),
                 percent(plain_bytes, size)
             ),
-            _ if gpu > size / 2 => format!("The real cost is GPU code, {} of it", percent(gpu, size)),
-            _ => format!("GPU code is only {} of it", percent(gpu, size)),
+            _ if gpu > size / 2 => format!("The real cost is GPU code, {} of {it}", percent(gpu, size)),
+            _ => format!("GPU code is only {} of {it}", percent(gpu, size)),
         };
         match targets.len() {
             1 => format!("{subject}. {cost}."),

@@ -28,6 +28,13 @@ pub(super) const REHEARSALS: usize = 8;
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Modules;
 
+/// Opens a module, and the function with the byte at `offset`, while the page draws the frame for them.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Preload {
+    pub module: ObjectId,
+    pub offset: u64,
+}
+
 /// An image that the viewer can open.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Module {
@@ -71,7 +78,18 @@ impl Question for Modules {
                 kernel_count: entry.kernels.len(),
             })
         };
-        Ok(file.report.entries.iter().filter_map(module).collect())
+        let all = || file.report.entries.iter().filter_map(module).collect();
+        Ok(file.of_rows.of::<Option<Vec<Module>>>().get_or_insert_with(all).clone())
+    }
+}
+
+impl Question for Preload {
+    type Answer<'a> = ();
+
+    fn answer(self, file: Subject<'_>) -> Result<(), Error> {
+        let listing = &open(file, &self.module)?.listing;
+        listing.encoding(listing.position(self.offset).line);
+        Ok(())
     }
 }
 
@@ -84,11 +102,11 @@ struct Viewing {
 
 /// Shows some machine code to nobody. A browser compiles the decoder and the painter as they are used, which would else
 /// take most of the time that the first kernel needs to open.
-pub(super) fn rehearse(mut file: Subject<'_>, step: usize) {
+pub(super) fn rehearse(file: Subject<'_>, step: usize) {
     const IMAGE_BYTES: Range<u64> = 64 << 10..512 << 10;
     const ROWS: usize = 64;
     if step == 0 {
-        return drop(Modules.answer(file.again()));
+        return drop(Modules.answer(file));
     }
     let is_at_hand = |entry: &&Entry| {
         let is_small = entry.object.decoded_size.is_some_and(|size| IMAGE_BYTES.contains(&size));

@@ -15,15 +15,15 @@ mod reader;
 mod toolbar;
 mod viewer;
 
-use fatlens_core::frontend::query::viewer::Module;
-use fatlens_core::frontend::query::viewer::Modules;
+use fatlens_core::frontend::query::viewer::{Module, Modules, Preload};
 use fatlens_core::frontend::words::{counted, readable_bytes};
-use fatlens_core::frontend::{Dialect, Language};
+use fatlens_core::frontend::{Dialect, Language, ObjectId};
+use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use self::disassembly::Disassembly;
 use self::viewer::Viewer;
-use crate::engine::use_answer;
+use crate::engine::{use_answer, use_file};
 use crate::navigator::use_navigator;
 use crate::view_state::{Tab, ViewState};
 use crate::widgets::{Message, VirtualList};
@@ -33,8 +33,11 @@ const LIST_ROW_HEIGHT: u32 = 24;
 #[component]
 pub fn CodeTab() -> Html {
     let navigator = use_navigator();
-    let Some(answered) = use_answer(Modules) else { return Html::default() };
-    let view = navigator.view();
+    let (answered, workers, view) = (use_answer(Modules), use_file().workers.clone(), navigator.view());
+    let ahead = view.selected.clone().zip(view.offset).map(|(id, offset)| Preload { module: ObjectId(id), offset });
+    // Spawned, so that it goes out after the question for the list.
+    use_effect_with((), move |()| spawn_local(async move { drop(ahead.map(|question| workers.ask(question))) }));
+    let Some(answered) = answered else { return Html::default() };
     if let (Some(kernel), None) = (view.kernel.clone(), &view.selected) {
         return html! { <Disassembly {kernel} /> };
     }
