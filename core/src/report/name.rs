@@ -61,7 +61,8 @@ fn demangle(stored: &str) -> Option<Box<str>> {
     let symbol = Symbol::new_with_options(mangled, &ParseOptions::default().recursion_limit(TEMPLATE_DEPTH)).ok()?;
     let mut text = Bounded(String::with_capacity(2 * mangled.len()));
     symbol.structured_demangle(&mut text, &DemangleOptions::new().recursion_limit(TEMPLATE_DEPTH)).ok()?;
-    Some(text.0.into())
+    // SYCL names a kernel after a type.
+    Some(text.0.strip_prefix("typeinfo name for ").map(Into::into).unwrap_or_else(|| text.0.into()))
 }
 
 struct Bounded(String);

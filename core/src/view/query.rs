@@ -109,7 +109,8 @@ impl<'q> Filter<'q> {
             patterns: query.names.iter().map(pattern).collect(),
             pasted: (query.search.contains("::")
                 || query.search.trim_start().starts_with("void ")
-                || query.search.contains('('))
+                || query.search.contains('(')
+                || query.search.ends_with('>'))
             .then(|| pattern(&query.search)),
             names: HashMap::new(),
         }

@@ -79,21 +79,20 @@ impl NamePattern {
         if self.loosest == Likeness::Exact || self.own.is_empty() || !name.stored().contains(&self.own) {
             return None;
         }
-        let likeness = self.follow(&tokens(name.demangled()).0).ok();
+        let likeness = self.follow(&tokens(name.demangled()).0);
         let likeness = likeness.or_else(|| self.with_gaps.as_deref().is_some_and(fits).then_some(Likeness::Abridged));
         likeness.filter(|&likeness| likeness <= self.loosest)
     }
 
-    /// Walks both names, and fails with the number of tokens that agreed.
-    fn follow(&self, mut name: &[Token<'_>]) -> Result<Likeness, usize> {
+    fn follow(&self, mut name: &[Token<'_>]) -> Option<Likeness> {
         let (mut typed, mut likeness) = (&self.tokens[..], Likeness::Respelled);
         let has_arguments = typed.iter().any(|token| token == "<");
         loop {
             let (next_typed, next) = (typed.first().map(String::as_str), name.first().map(|token| &**token));
             (typed, name) = match (next_typed, next) {
-                (None, _) if self.is_cut => return Ok(Likeness::Abridged),
-                (None, None) => return Ok(likeness),
-                (None, Some("(")) if list_length(name) == Some(name.len()) => return Ok(likeness),
+                (None, _) if self.is_cut => return Some(Likeness::Abridged),
+                (None, None) => return Some(likeness),
+                (None, Some("(")) if list_length(name) == Some(name.len()) => return Some(likeness),
                 (Some(last), Some(next)) if self.is_cut && typed.len() == 1 && next.starts_with(last) => {
                     (&[][..], name)
                 }
@@ -116,7 +115,7 @@ impl NamePattern {
                     likeness = Likeness::Abridged;
                     (typed, &name[2..])
                 }
-                _ => return Err(self.tokens.len() - typed.len()),
+                _ => return None,
             };
         }
     }
@@ -133,8 +132,14 @@ impl NamePattern {
         let mut near = Vec::from_iter(each_once(names).filter_map(|name| Some((distance(name)?, name))));
         let least = near.iter().map(|&(distance, _)| distance).min();
         near.retain(|&(distance, _)| Some(distance) == least);
-        near.iter_mut()
-            .for_each(|(agreed, name)| *agreed = self.follow(&tokens(name.demangled()).0).err().unwrap_or(0));
+        for (agreed, name) in &mut near {
+            let (other, _) = tokens(name.demangled());
+            let arguments = self.tokens.iter().skip_while(|token| *token != "<");
+            *agreed = arguments
+                .zip(other.iter().skip_while(|token| *token != "<"))
+                .filter(|(a, b)| a.as_str() == b.as_ref())
+                .count();
+        }
         near.order_by(|&(agreed, _)| Reverse(agreed));
         near.into_iter().take(NEAREST).map(|(_, name)| name).collect()
     }
