@@ -152,6 +152,16 @@ fn a_sycl_section_has_plain_and_compressed_modules_and_code_that_is_not_read() {
 }
 
 #[test]
+fn intel_code_is_told_by_its_header_where_the_section_names_no_target() {
+    let elf = |machine: u16| [b"\x7fELF".as_slice(), &[0; 14], &machine.to_le_bytes(), &[0; 44]].concat();
+    let archived = [b"!<arch>\n".as_slice(), &[b' '; 60], &elf(205)].concat();
+    let section = [elf(205), archived, elf(190)].map(|image| sized_zstd(&image)).concat();
+    let report = read(&host(&[("__CLANG_", &section)]));
+    let targets = Vec::from_iter(report.entries.iter().map(|entry| entry.object.target.as_deref()));
+    assert_eq!(targets, [Some("spir64_gen"), Some("spir64_gen"), None]);
+}
+
+#[test]
 fn ascend_kernels_are_the_global_functions() {
     let mut image = Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
     let text = image.add_section(Vec::new(), b".text".to_vec(), SectionKind::Text);

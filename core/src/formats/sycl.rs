@@ -8,6 +8,8 @@ use crate::base::prelude::*;
 use crate::source::codec::Codec;
 use crate::source::{Fields, Space, zstd};
 
+const INTEL_TARGET: &str = "spir64_gen";
+
 /// `whole` describes the section.
 pub fn images<'a>(space: Space<'a>, whole: &'a FoundEntry) -> impl Iterator<Item = FoundEntry> {
     let (space, mut position) = (space.until(whole.stored.end()), whole.stored.offset);
@@ -20,15 +22,24 @@ pub fn images<'a>(space: Space<'a>, whole: &'a FoundEntry) -> impl Iterator<Item
             found.fault = Some(unsupported!("it is SYCL code that is not SPIR-V, such as an Intel GPU's own"));
         }
         position = found.stored.end();
-        Some(FoundEntry { target: whole.target.clone(), bundle_id: whole.bundle_id.clone(), ..found })
+        let target = whole.target.clone().or(found.target);
+        Some(FoundEntry { target, bundle_id: whole.bundle_id.clone(), ..found })
     })
 }
 
 fn framed(space: Space<'_>, start: u64) -> Option<FoundEntry> {
     let frame = zstd::Frame::at(space, start).ok()?;
-    let kind = if frame.peek::<4>(space)? == SPIRV_MAGIC { ObjectKind::Spirv } else { ObjectKind::Unknown };
-    let decoded_size = Some(frame.decoded_size?);
-    Some(FoundEntry { codec: Codec::Zstd, decoded_size, ..FoundEntry::new(kind, frame.span(space).ok()?) })
+    let head = frame.start(space, 1)?;
+    let kind = if head.starts_with(SPIRV_MAGIC) { ObjectKind::Spirv } else { ObjectKind::Unknown };
+    let (decoded_size, target) = (Some(frame.decoded_size?), is_intel(&head).then(|| INTEL_TARGET.into()));
+    Some(FoundEntry { codec: Codec::Zstd, decoded_size, target, ..FoundEntry::new(kind, frame.span(space).ok()?) })
+}
+
+/// A DLL has one section for all targets, and its name is cut short. Intel's images are ELF files, alone or in an archive.
+fn is_intel(head: &[u8]) -> bool {
+    const EM_INTELGT: u16 = 205;
+    let elf = memchr::memmem::find(head, &object::elf::ELFMAG).and_then(|start| head.get(start..start + 20));
+    elf.is_some_and(|header| header.u16_at(18) == EM_INTELGT)
 }
 
 /// A module states no length. It ends where a word cannot start an instruction: at padding, or at the next module.

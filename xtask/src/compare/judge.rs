@@ -82,7 +82,7 @@ impl<'a> Judge<'a> {
     }
 
     fn require_complete(&mut self, object: &Object) {
-        if object.target.as_ref().is_some_and(|target| target.starts_with("spir64")) {
+        if object.target.as_deref() == Some("spir64_gen") {
             return self.tally.explain(Explanation::Sycl, 1);
         }
         let place = (self.package.name, &object.id, &object.limitations);

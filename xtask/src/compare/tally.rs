@@ -55,7 +55,7 @@ impl Explanation {
             Self::PtxWithoutCubin => "PTX kernels with no cubin in their fatbin to check the parameters against",
             Self::ReservedBits => "descriptors that LLVM refuses for reserved bits, equal once those are cleared",
             Self::SizelessSymbol => "AMD kernels whose symbol has size 0, where fatlens measures the code",
-            Self::Sycl => "SYCL images, which none of these tools reads",
+            Self::Sycl => "SYCL images in Intel's machine code, which fatlens and these tools do not read",
         }
     }
 }
