@@ -96,7 +96,8 @@ impl Grid {
             self.columns.iter().enumerate().filter(|(_, one)| one.is_shown && one.measure == Measure::Name)
         {
             let texts = Vec::from_iter(rows.iter().map(|cells| cells[index].display()));
-            let is_too_long = Vec::from_iter(texts.iter().map(|text| width_of(text) > column.width));
+            let is_too_long =
+                Vec::from_iter(texts.iter().map(|text| text.len() > column.width && width_of(text) > column.width));
             if is_too_long.contains(&true) {
                 let fitted = fitted_names(&Vec::from_iter(texts.iter().map(|text| &**text)), column.width);
                 let long = rows.iter_mut().zip(fitted).zip(is_too_long).filter(|(_, is_too_long)| *is_too_long);

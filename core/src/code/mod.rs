@@ -195,7 +195,7 @@ impl Listing {
     pub fn outline(&self, filter: &str) -> Vec<OutlineEntry> {
         let words: Vec<String> = filter.split_whitespace().map(str::to_lowercase).collect();
         let mut short_names =
-            crate::report::short_names::shorten(self.functions().map(|(id, name, _)| (id.0, name.demangled())));
+            crate::report::short_names::shorten(self.functions.iter().map(|function| function.name.demangled()));
         let is_wanted = |name: &Name| {
             let lower = [name.stored(), name.demangled()].join("\n").to_lowercase();
             words.iter().all(|word| lower.contains(word))
@@ -204,7 +204,7 @@ impl Listing {
             function,
             name: name.stored().into(),
             demangled: name.demangled().into(),
-            short_name: short_names.remove(&function.0).unwrap_or_default(),
+            short_name: core::mem::take(&mut short_names[function.0]),
             is_kernel,
             lines: self.function_lines(function),
             span: self.function_span(function),

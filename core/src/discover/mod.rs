@@ -15,6 +15,7 @@ mod scan;
 mod schedule;
 mod scope;
 mod session;
+mod sieve;
 mod units;
 mod untabled;
 mod walk;

@@ -1,8 +1,7 @@
 //! Looks for GPU code in bytes that no table describes. A magic alone is never enough to give a row.
 
-use wide::u8x16;
-
 use super::packed::{self, Packed, Recognise};
+use super::sieve::Sieve;
 use crate::base::fault::Fault;
 use crate::base::kinds::ObjectKind;
 use crate::base::limits::Limits;
@@ -16,7 +15,6 @@ use crate::vendors::nvidia::{cubin, ptx};
 
 /// Small enough to stay in the cache between being read and being searched.
 const CHUNK: u64 = 256 << 10;
-const LANES: usize = 16;
 /// A chunk is read with this many bytes more, so that a magic at its end is whole.
 const OVERLAP: u64 = 32;
 /// Testing a false magic can read far. Those tests may read as much as is scanned and this, and no more.
@@ -171,36 +169,13 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Marks the lanes where a signature starts with these two bytes. A build for size neither unrolls nor vectorises a
-/// loop, so both are spelled out.
-#[inline(always)]
-fn starts_one(firsts: u8x16, seconds: u8x16) -> u8x16 {
-    macro_rules! any_of {
-        ($($index:literal)*) => {$(
-            (firsts.simd_eq(const { u8x16::splat(SIGNATURES[$index].0[0]) })
-                & seconds.simd_eq(const { u8x16::splat(SIGNATURES[$index].0[1]) }))
-        )|*};
-    }
-    const { assert!(SIGNATURES.len() == 10) };
-    any_of!(0 1 2 3 4 5 6 7 8)
-}
-
 /// Calls `hit` for each signature that starts in the first `length` bytes of `chunk`.
 fn find_signatures(chunk: &[u8], length: usize, mut hit: impl FnMut(usize, Check)) {
-    let mut test = |at: usize| {
-        for (_, check) in SIGNATURES.iter().filter(|(magic, _)| at < length && chunk[at..].starts_with(magic)) {
-            hit(at, *check);
-        }
-    };
-    let (firsts, seconds) = (chunk.as_chunks().0, chunk.get(1..).unwrap_or_default().as_chunks().0);
-    for (block, (&firsts, &seconds)) in firsts.iter().zip(seconds).enumerate() {
-        let mut lanes = starts_one(u8x16::from_array(firsts), u8x16::from_array(seconds)).to_bitmask();
-        while lanes != 0 {
-            test(block * LANES + lanes.trailing_zeros() as usize);
-            lanes &= lanes - 1;
-        }
-    }
-    (seconds.len() * LANES..chunk.len()).for_each(test);
+    const SIEVE: Sieve = Sieve::of(&SIGNATURES);
+    SIEVE.sift(chunk, &mut |at| {
+        let starts_here = |magic: &[u8]| at < length && magic[0] == chunk[at] && chunk[at..].starts_with(magic);
+        SIGNATURES.iter().filter(|(magic, _)| starts_here(magic)).for_each(|&(_, check)| hit(at, check));
+    });
 }
 
 /// Charges every read to what the scanner may spend on tests.

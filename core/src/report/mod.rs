@@ -193,7 +193,7 @@ pub struct Report {
     /// Those of the read, which also hold when an object is decoded again.
     pub limits: crate::base::limits::Limits,
     #[serde(skip)]
-    pub(crate) families: short_names::Families,
+    pub(crate) families: once_cell::race::OnceBox<short_names::Families>,
 }
 
 impl Report {

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use once_cell::race::OnceBox;
 
 use crate::base::elision::{NamePiece, name_pieces};
@@ -15,29 +15,41 @@ const COMFORTABLE: usize = 56;
 
 /// Names that may be instances of one template. They are demangled together, when one of them is first shown.
 #[derive(Default)]
-pub struct Family {
+struct Family {
     names: Vec<Name>,
-    short: OnceBox<HashMap<usize, String>>,
+    /// In the order of `names`.
+    short: OnceBox<Vec<String>>,
 }
 
-/// By the stem that their names share.
-pub type Families = OnceBox<HashMap<Box<[u8]>, Family>>;
+#[derive(Default)]
+pub struct Families {
+    all: Vec<Family>,
+    /// By a name's identity: its family, and its place there.
+    places: HashMap<usize, (usize, usize)>,
+}
+
+impl Families {
+    fn of(report: &Report) -> Self {
+        let (Self { mut all, mut places }, mut by_stem) = (Self::default(), HashMap::new());
+        for name in report.kernels().map(|found| &found.kernel.name) {
+            places.entry(name.identity()).or_insert_with(|| {
+                let family = *by_stem.entry(mangled_stem(name.stored())).or_insert(all.len());
+                all.resize_with(by_stem.len(), Family::default);
+                all[family].names.push(name.clone());
+                (family, all[family].names.len() - 1)
+            });
+        }
+        Self { all, places }
+    }
+}
 
 impl Report {
     /// `name`, which is one of this report's, as tables show it.
     pub fn short_name<'a>(&'a self, name: &'a Name) -> &'a str {
-        let families = self.families.get_or_init(|| {
-            let (mut families, mut seen) = (HashMap::<Box<[u8]>, Family>::new(), HashSet::new());
-            for name in self.kernels().map(|found| &found.kernel.name).filter(|name| seen.insert(name.identity())) {
-                families.entry_ref(mangled_stem(name.stored())).or_default().names.push(name.clone());
-            }
-            Box::new(families)
-        });
-        let short = families.get(mangled_stem(name.stored())).and_then(|family| {
-            let demangled = family.names.iter().map(|name| (name.identity(), name.demangled()));
-            family.short.get_or_init(|| Box::new(shorten(demangled))).get(&name.identity())
-        });
-        short.map_or_else(|| name.demangled(), String::as_str)
+        let families = self.families.get_or_init(|| Box::new(Families::of(self)));
+        let Some(&(family, place)) = families.places.get(&name.identity()) else { return name.demangled() };
+        let Family { names, short } = &families.all[family];
+        &short.get_or_init(|| Box::new(shorten(names.iter().map(Name::demangled))))[place]
     }
 }
 
@@ -163,35 +175,34 @@ impl Entry {
 }
 
 struct Instance<'a> {
-    identity: usize,
+    place: usize,
     whole: &'a str,
     /// The template arguments, from `<` on.
     arguments: &'a str,
 }
 
-/// The short form of each demangled name, by the number that comes with it.
-pub fn shorten<'a>(names: impl Iterator<Item = (usize, &'a str)>) -> HashMap<usize, String> {
-    let mut templates: HashMap<&str, Vec<Instance<'_>>> = HashMap::new();
-    for (identity, whole) in names {
+/// The short form of each demangled name.
+pub fn shorten<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Vec<String> {
+    let (mut templates, mut short) = (HashMap::<&str, Vec<Instance<'_>>>::new(), vec![String::new(); names.len()]);
+    for (place, whole) in names.enumerate() {
         let name = without_signature(whole);
         let (template, arguments) = name.split_at(name.find('<').unwrap_or(name.len()));
-        templates.entry(template).or_default().push(Instance { identity, whole, arguments });
+        templates.entry(template).or_default().push(Instance { place, whole, arguments });
     }
-    let mut short = HashMap::new();
     for (template, mut instances) in templates {
         let is_long = instances.iter().any(|instance| template.len() + instance.arguments.len() > COMFORTABLE);
         let (head, tail) = if is_long && instances.len() > 1 { common_ends(&instances) } else { (0, 0) };
         let stem = template.replace("(anonymous namespace)::", "");
         instances.sort_unstable_by(|a, b| compare_text(a.arguments, b.arguments));
         for overloads in instances.chunk_by(|a, b| a.arguments == b.arguments) {
-            for Instance { identity, whole, arguments } in overloads {
+            for Instance { place, whole, arguments } in overloads {
                 let name = if overloads.iter().take(8).any(|other| other.whole != *whole) {
                     whole.strip_prefix("void ").unwrap_or(whole).to_owned()
                 } else {
                     let differing = arguments.get(head..arguments.len() - tail).unwrap_or(arguments);
                     format!("{stem}{}{differing}{}", if head > 0 { "<…" } else { "" }, if tail > 0 { "…>" } else { "" })
                 };
-                short.insert(*identity, without_casts(name));
+                short[*place] = without_casts(name);
             }
         }
     }
@@ -230,8 +241,7 @@ mod tests {
     use super::*;
 
     fn short<const N: usize>(names: [&str; N]) -> [String; N] {
-        let all = shorten(names.into_iter().enumerate());
-        core::array::from_fn(|index| all[&index].clone())
+        shorten(names.into_iter()).try_into().unwrap()
     }
 
     #[test]
