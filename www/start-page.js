@@ -21,11 +21,16 @@ async function startUnpacking(id) {
   const [script, module] = await Promise.all([gunzip("unpacker-script"), gunzip("unpacker-wasm")]);
   const unpacker = new Worker(scriptUrl(script));
   unpacker.postMessage({ module, base64: element(id).textContent, size: Number(element(id).dataset.size) });
+  const nextMessage = () =>
+    new Promise((resolve, reject) => {
+      unpacker.onmessage = (event) => resolve(event.data);
+      unpacker.onerror = (event) => reject(new Error(event.message));
+    });
+  // A worker starts only while this thread is free.
+  const started = nextMessage();
   /** @type {Promise<{ wasm: ArrayBuffer, readsBlobs: boolean }>} */
-  const result = new Promise((resolve, reject) => {
-    unpacker.onmessage = (event) => resolve(event.data);
-    unpacker.onerror = (event) => reject(new Error(event.message));
-  });
+  const result = started.then(nextMessage);
+  await Promise.allSettled([started]);
   return { result };
 }
 

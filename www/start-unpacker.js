@@ -1,5 +1,7 @@
 // Decodes the workers' wasm away from the UI thread, finds out whether a worker may read blobs, and ends.
 
+self.postMessage("started");
+
 /** @param {MessageEvent<{ module: ArrayBuffer, base64: string, size: number }>} event */
 self.onmessage = async ({ data: { module, base64, size } }) => {
   const probe = new Blob(["?"]).arrayBuffer().then(Boolean, () => false);

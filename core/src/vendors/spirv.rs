@@ -59,6 +59,7 @@ struct Module<'a> {
     has_lines: bool,
 }
 
+#[inline(never)]
 pub fn read(bytes: &[u8], entry: &mut Entry, memory: &MemoryBudget) -> Result<(), Fault> {
     let (mut module, mut at) = (Module::default(), HEADER);
     entry.object.format = Some(Format::Spirv);

@@ -29,6 +29,7 @@ pub enum LeadTarget {
 }
 
 /// `entries` are in file order, with the relocatable copies.
+#[inline(never)]
 pub fn leads(report: &Report, entries: &[&Entry]) -> Vec<Lead> {
     let linked: Vec<&Entry> = entries.iter().copied().filter(|entry| !entry.is_relocatable_copy).collect();
     let debug = first_of(

@@ -66,9 +66,13 @@ impl RowOrder {
         Ok(order)
     }
 
+    #[inline(never)]
     fn apply_conditions(&mut self, report: &Report, query: &Query) -> Result<(), Error> {
         let with_column = |condition: Condition| Ok((query.column("where", &condition.field)?, condition));
         let conditions = query.all_conditions().map(with_column).collect::<Result<Vec<_>, Error>>()?;
+        if conditions.is_empty() {
+            return Ok(());
+        }
         let (mut handles, mut undecided) = (core::mem::take(&mut self.handles), 0);
         handles.retain(|&handle| {
             let verdicts =
@@ -123,6 +127,7 @@ impl RowOrder {
     }
 
     /// Stable, with unknown values last in either direction.
+    #[inline(never)]
     fn sort(&mut self, report: &Report, column: &Column, sort: &Sort, names: Option<&NameRanks>) {
         let (mut known, mut unknown) = (Vec::with_capacity(self.handles.len()), Vec::new());
         for (rank, &handle) in self.ranks(report, column, names).into_iter().zip(&self.handles) {

@@ -121,6 +121,7 @@ impl Overview {
     }
 }
 
+#[inline(never)]
 fn distinct_names(images: &[&Entry]) -> u64 {
     let names: HashSet<usize> = images.iter().flat_map(|entry| &entry.kernels).map(|k| k.name.identity()).collect();
     names.len() as u64
@@ -130,6 +131,7 @@ fn compiled_kernels(image: &Entry) -> u64 {
     if image.is_machine_code() { image.kernels.len() as u64 } else { 0 }
 }
 
+#[inline(never)]
 fn sentence(
     report: &Report,
     scope: &Selection,
@@ -213,6 +215,7 @@ fn gpu_share(report: &Report) -> Option<String> {
     (is_host && is_plain && bytes < report.artifact.file_size).then(|| percent(bytes, report.artifact.file_size))
 }
 
+#[inline(never)]
 fn notes(report: &Report, scope: &Selection, inside: &[&Entry], finding: Finding) -> Vec<Note> {
     let note = |tone, text| Note { tone, text, object: None };
     let mut notes: Vec<Note> = report.limitations.iter().map(|text| note(Tone::Caution, text.clone())).collect();
@@ -268,6 +271,7 @@ fn state_words(state: Inspection) -> &'static str {
     }
 }
 
+#[inline(never)]
 fn bars(images: &[&Entry], analysis: Analysis) -> Vec<TargetBar> {
     let (rows, mut compiled) = (target_rows(images.iter().copied(), analysis), BTreeMap::new());
     for (target, image) in images.iter().filter_map(|image| Some((image.target.as_ref()?, image))) {
@@ -289,6 +293,7 @@ impl TargetBar {
     }
 }
 
+#[inline(never)]
 fn members(report: &Report, entries: &[&Entry]) -> Vec<MemberSummary> {
     let summary = |inside: &[&Entry]| {
         let first = &inside[0].object;

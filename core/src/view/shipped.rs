@@ -17,6 +17,7 @@ pub struct BundledLibrary {
     pub version: Option<String>,
 }
 
+#[inline(never)]
 pub fn bundled_libraries(report: &Report, scope: &Selection) -> Vec<BundledLibrary> {
     let library = |Entry { object, .. }: &Entry| {
         let is_binary =
@@ -47,6 +48,7 @@ pub fn bundled_sentence(libraries: &[BundledLibrary]) -> Option<String> {
 }
 
 /// `None` if all kernels are its own.
+#[inline(never)]
 pub fn origins_sentence(images: &[&Entry]) -> Option<String> {
     let (mut seen, kernels) = (HashSet::new(), images.iter().flat_map(|image| image.kernel_refs()));
     let origins =

@@ -1,4 +1,4 @@
-//! Decodes the front of the workers' wasm. LZMA makes it a quarter smaller than gzip, which is all that browsers have.
+//! Decodes the workers' wasm. LZMA makes it a quarter smaller than gzip, which is all that browsers have.
 
 use lzma_rust2::{Action, LzmaStream};
 use wasm_bindgen::prelude::*;

@@ -38,6 +38,7 @@ pub fn recognise(head: &[u8]) -> Option<bool> {
     (is_assembly || rest.len() >= START).then_some(is_assembly)
 }
 
+#[inline(never)]
 pub fn read(text: &[u8], entry: &mut Entry, memory: &MemoryBudget) -> Result<(), Fault> {
     let quoted = memmem::find(text, TARGET).and_then(|at| text[at..].split(|&byte| byte == b'"').nth(1));
     entry.object.payload_target =

@@ -29,6 +29,7 @@ struct Notes {
     processor: Option<String>,
 }
 
+#[inline(never)]
 pub fn read(space: Space<'_>, entry: &mut Entry, memory: &MemoryBudget) -> Result<(), Fault> {
     let head = space.read_up_to(elf::HEADER)?;
     let header = Header::parse(&head)?;

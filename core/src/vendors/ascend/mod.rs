@@ -19,6 +19,7 @@ pub fn chip_in_path(path: &str) -> Option<&str> {
 }
 
 /// Entry points are the global functions. Helpers that were not inlined are weak or local.
+#[inline(never)]
 pub fn read(space: Space<'_>, entry: &mut Entry, memory: &MemoryBudget) -> Result<(), Fault> {
     let elf = Elf::read(space, Header::read(space)?, &memory.limits)?;
     let symbols =

@@ -22,6 +22,7 @@ use crate::base::prelude::*;
 use crate::base::target::Sm;
 use crate::report::{Entry, Kernel, Name, Object, Parameter, ParameterName, Place, thread_count};
 
+#[inline(never)]
 pub fn read(text: &[u8], entry: &mut Entry, memory: &MemoryBudget) -> Result<(), Fault> {
     let ((module, outcome), limits) = (Module::parse(text, memory), &memory.limits);
     let object = &mut entry.object;
