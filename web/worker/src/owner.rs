@@ -22,7 +22,7 @@ const STATUS_INTERVAL_MS: f64 = 200.0;
 const READING_PER_ANSWERING: f64 = 16.0;
 
 const PREPARING_SLICE_MS: f64 = 20.0;
-/// After an answer, the page needs a core to paint it.
+/// After an answer or the end of a read, the page needs a core to paint it.
 const PAINTING_MS: f64 = 50.0;
 
 struct Owner {
@@ -33,7 +33,7 @@ struct Owner {
     status: Status,
     next_status_at: f64,
     next_revision_at: f64,
-    answered_at: f64,
+    told_at: f64,
 }
 
 pub fn start(files: Files, names: Names, options: Options, ports: Vec<MessagePort>) {
@@ -46,7 +46,7 @@ pub fn start(files: Files, names: Names, options: Options, ports: Vec<MessagePor
             status: Status::default(),
             next_status_at: 0.0,
             next_revision_at: 0.0,
-            answered_at: 0.0,
+            told_at: 0.0,
         })
     });
     owner.borrow_mut().advance();
@@ -64,12 +64,13 @@ fn kernels_at(stage: &Stage) -> u64 {
     if let Stage::Reading(progress) = stage { progress.kernels } else { 0 }
 }
 
-/// Works ahead in slices, between which questions are answered.
+/// Has the file hashed, and works ahead in slices, between which questions are answered.
 fn prepare(owner: Rc<RefCell<Owner>>, first: usize) {
     let slice = Closure::once_into_js(move || {
-        if Date::now() < owner.borrow().answered_at + PAINTING_MS {
+        if Date::now() < owner.borrow().told_at + PAINTING_MS {
             return prepare(owner, first);
         }
+        owner.borrow_mut().hand_out_jobs();
         let (end, mut next) = (Date::now() + PREPARING_SLICE_MS, first);
         while owner.borrow_mut().file.prepare(next) {
             next += 1;
@@ -87,13 +88,20 @@ impl Owner {
         self.file.session().accept(self.pool.receive(delivery));
         self.advance();
         if was_reading && !self.status.stage.is_reading() {
+            self.told_at = Date::now();
             prepare(self.this.upgrade().unwrap_throw(), 0);
         }
     }
 
+    fn hand_out_jobs(&mut self) {
+        self.pool.hand_out_jobs(self.file.session());
+    }
+
     fn advance(&mut self) {
         let stage = self.next_stage();
-        self.pool.hand_out_jobs(self.file.session());
+        if stage.is_reading() {
+            self.hand_out_jobs();
+        }
         let now = Date::now();
         // The first kernels are shown at once.
         if kernels_at(&self.status.stage) == 0 && kernels_at(&stage) > 0 {
@@ -184,8 +192,8 @@ impl Owner {
         let attachments = Array::new();
         let answer = answer(&mut self.file, request, &received, &attachments);
         scope().post_message(&seal(&FromOwner::Answer(ticket, answer), &attachments)).unwrap_throw();
-        self.answered_at = Date::now();
-        self.next_revision_at += (self.answered_at - started) * READING_PER_ANSWERING;
+        self.told_at = Date::now();
+        self.next_revision_at += (self.told_at - started) * READING_PER_ANSWERING;
         if brings_files {
             self.tell(true);
         }
