@@ -112,11 +112,12 @@ impl<I: Inputs> Inspector<I> {
     /// Does step `step` of the work that a search, a sort or the code viewer would else begin with, and says whether there is
     /// another. For a front end with time to spare.
     pub fn prepare(&mut self, step: usize) -> bool {
-        let Some(step) = step.checked_sub(viewer::REHEARSALS) else {
-            viewer::rehearse(self.subject(), step);
-            return true;
-        };
-        rows::prepare_names(self.subject(), step)
+        match step {
+            0 => rows::rehearse(self.session.report()),
+            1..=viewer::REHEARSALS => viewer::rehearse(self.subject(), step - 1),
+            _ => return rows::prepare_names(self.subject(), step - viewer::REHEARSALS - 1),
+        }
+        true
     }
 
     fn subject(&mut self) -> Subject<'_> {

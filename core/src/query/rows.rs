@@ -9,7 +9,7 @@ use crate::base::id::Id;
 use crate::base::prelude::*;
 use crate::discover::Options;
 use crate::report::{Report, Survey};
-use crate::view::{ColumnFacts, Form, Grouped, Heading, Listed, NameRanks, Query, RowOrder, Table, Window};
+use crate::view::{ColumnFacts, Form, Grouped, Heading, Listed, NameRanks, Query, RowOrder, Sort, Table, Window};
 
 pub struct List {
     pub query: Query,
@@ -109,6 +109,12 @@ impl Question for Position {
         let Some(id) = self.id else { return Ok(None) };
         Ok(of_rows.of::<Memo>().order(report, &self.query)?.position(report, &id))
     }
+}
+
+/// Sorts for nobody, so that a browser has compiled what the first click on a heading needs.
+pub(super) fn rehearse(report: &Report) {
+    let query = Query { sort: vec![Sort { field: "registers".into(), descending: true }], ..Query::default() };
+    drop(core::hint::black_box(RowOrder::new(report, &query, None)));
 }
 
 /// A step for each image, and a last one that ranks all names.

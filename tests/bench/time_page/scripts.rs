@@ -77,12 +77,14 @@ pub const SORT_AND_FILTER: &str = "
         filter: await timed(count, () => type('gemm')),
     };";
 
-/// It waits for the file's digest, which takes a core. Each jump is to lines that the viewer has not yet asked for.
+/// It waits for the file's digest, which takes a core, and before it scrolls for the panes beside the text.
+/// Each jump is to lines that the viewer has not yet asked for.
 pub const OPEN_AND_SCROLL: &str = "
     await until(() => find('.digest'));
     await new Promise((resolve) => setTimeout(resolve, 500));
     const lines = () => [...document.querySelectorAll('#lines code')].map((line) => line.parentNode.textContent).join();
     const firstScreen = await timed(lines, () => (location.hash = `tab=code&selected=${arguments[0]}`));
+    await new Promise((resolve) => setTimeout(resolve, 300));
     const [list, jumps] = [find('#lines'), []];
     while (jumps.length < 30) jumps.push(await timed(lines, () => (list.scrollTop = (list.scrollHeight * (jumps.length + 1)) / 32)));
     return { firstScreen, slowestScroll: Math.max(...jumps) };";

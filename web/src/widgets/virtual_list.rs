@@ -10,10 +10,11 @@ use yew::prelude::*;
 
 use super::scroll_geometry::Geometry;
 
-/// Rows are asked for in whole blocks, so that most scrolling needs no new answer.
-const BLOCK: usize = 64;
+/// Rows are asked for in whole blocks, so that most scrolling needs no new answer. Every row of an answer takes time to
+/// make and to carry, seen or not.
+const BLOCK: usize = 24;
 /// What to ask for before the list has said what it needs.
-pub const FIRST_ROWS: Range<usize> = 0..2 * BLOCK;
+pub const FIRST_ROWS: Range<usize> = 0..3 * BLOCK;
 /// How many more rows a gradual list draws in each frame.
 const ROWS_PER_STEP: usize = 8;
 const STEP: Duration = Duration::from_millis(16);

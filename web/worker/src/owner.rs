@@ -21,7 +21,7 @@ const STATUS_INTERVAL_MS: f64 = 200.0;
 /// Showing new rows means sorting again. Reading gets this many times as long as that last took.
 const READING_PER_ANSWERING: f64 = 16.0;
 
-const PREPARING_SLICE_MS: f64 = 20.0;
+const PREPARING_SLICE_MS: f64 = 10.0;
 /// After an answer or the end of a read, the page needs a core to paint it.
 const PAINTING_MS: f64 = 50.0;
 

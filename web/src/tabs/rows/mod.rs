@@ -122,7 +122,8 @@ fn query(collection: Collection, view: &ViewState) -> Query {
 fn use_selection(query: &Query, table: Option<Rc<Table>>) -> (Option<usize>, Callback<usize>) {
     let navigator = use_navigator();
     let id = navigator.view().selected.clone();
-    let question = Position { query: query.clone(), id: id.clone() };
+    // With no selection, another query needs no other answer.
+    let question = Position { query: id.as_ref().map(|_| query.clone()).unwrap_or_default(), id: id.clone() };
     let position = use_answer(question.clone()).filter(|answered| answered.question == question);
     let on_this_page = table.as_ref().zip(id).and_then(|(table, id)| {
         let key = id.to_string();
