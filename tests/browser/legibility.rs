@@ -9,6 +9,7 @@ use crate::harness::{Engine, Page, column, sample};
 
 crate::in_each_browser!(
     names_keep_what_differs_and_columns_widen,
+    a_diff_tells_names_apart_and_keeps_its_selection_in_view,
     search_finds_what_is_shown_and_loops_are_listed,
     a_banner_and_its_command_fit_what_is_open,
     a_double_click_saves_once
@@ -42,6 +43,33 @@ async fn names_keep_what_differs_and_columns_widen(engine: Engine) -> Result<()>
     let edge =
         format!("return Math.round(document.querySelector('{}').getBoundingClientRect().right)", column("demangled"));
     page.expect_script(&edge, 304).await
+}
+
+async fn a_diff_tells_names_apart_and_keeps_its_selection_in_view(engine: Engine) -> Result<()> {
+    let side = |last: &str| {
+        let kernel = |number| format!(".entry {}_{number}_of_many() {{ {last}; }}\n", "a_long_start".repeat(30));
+        module(&(100..200).map(kernel).collect::<String>())
+    };
+    let page = Page::blank(engine).await?;
+    page.drop_file("new.ptx", side("ret").as_bytes()).await?;
+    page.expect_state("done").await?;
+    page.press("Diff").await?;
+    page.expect_text(".message", "What changed?").await?;
+    let drop = "const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([arguments[0]], 'old.ptx'));
+        document.querySelector('.diff').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));";
+    page.client.execute(drop, vec![side("exit").into()]).await?;
+    page.expect_text("#changes-1 .telling", "101").await?;
+
+    page.click("#changes-0").await?;
+    page.type_into("#changes", &Key::End).await?;
+    page.expect_count("#changes-99[aria-selected=true]", 1).await?;
+    page.press("Size").await?;
+    page.press("Diff").await?;
+    page.expect_text(".diff-texts", "exit").await?;
+    let in_view = "const bottom = (selector) => document.querySelector(selector)?.getBoundingClientRect().bottom;
+        return bottom('#changes-99') <= bottom('#changes') + 1";
+    page.expect_script(in_view, true).await
 }
 
 async fn search_finds_what_is_shown_and_loops_are_listed(engine: Engine) -> Result<()> {

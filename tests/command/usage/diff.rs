@@ -157,6 +157,14 @@ fn filters_narrow_a_comparison_and_a_gate_fails_if_they_leave_nothing() {
 }
 
 #[test]
+fn a_target_that_one_library_gains_is_not_called_new_to_the_package() {
+    let [before, after] = samples().map(|input| input.bytes());
+    let [old, new] = [&after, &before]
+        .map(|changed| Input::new(super::size::wheel(&[("liba.so", before.clone()), ("libb.so", changed.clone())])));
+    assert_mentions(diff(&old, &new, "").text(), &["Gained sm_75, in at least one library."]);
+}
+
+#[test]
 fn a_library_that_comes_with_spills_or_goes_is_a_cause() {
     let [plain, spilling] =
         ["nvidia/before.so", "nvidia/kernels_sm90_abi8.cubin"].map(|name| (name, Input::sample(name).bytes()));

@@ -41,8 +41,13 @@ pub struct Props {
 #[component]
 pub fn PlainTable(props: &Props) -> Html {
     let widths = use_column_widths();
-    let names =
-        use_memo(props.rows.clone(), |rows| elided(rows.iter().map(|row| row.first().map_or("", |cell| &*cell.text))));
+    let names = use_memo((props.rows.clone(), props.columns.clone()), |(rows, columns)| {
+        let names = |(index, column): (usize, &Heading)| {
+            let rows = rows.iter().filter(|_| column.measure == Measure::Name);
+            elided(rows.map(|row| row.get(index).map_or("", |cell| &*cell.text)))
+        };
+        Vec::from_iter(columns.iter().enumerate().map(names))
+    });
     let title = |column: &Heading| match &props.on_sort {
         Some(on_sort) => header(column, props.sort.as_ref(), on_sort, &widths),
         None => {
@@ -51,14 +56,9 @@ pub fn PlainTable(props: &Props) -> Html {
     };
     let (rows, columns, offset) = (props.rows.clone(), props.columns.clone(), props.offset);
     let cells = move |row: usize| {
-        let Some((row, name)) = row.checked_sub(offset).and_then(|row| rows.get(row).zip(names.get(row))) else {
-            return Html::default();
-        };
-        let mut name = Some(name.clone());
-        row.iter()
-            .zip(columns.iter())
-            .map(|(one, column)| cell(one, column, name.take().filter(|_| column.measure == Measure::Name)))
-            .collect::<Html>()
+        let Some(index) = row.checked_sub(offset).filter(|&index| index < rows.len()) else { return Html::default() };
+        let cells = rows[index].iter().zip(columns.iter()).zip(names.iter());
+        cells.map(|((one, column), names)| cell(one, column, names.get(index).cloned())).collect::<Html>()
     };
     html! {
         <div class="table plain" style={layout(props, &widths)}>

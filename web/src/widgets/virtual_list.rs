@@ -77,8 +77,13 @@ pub fn VirtualList(props: &Props) -> Html {
     use_effect_with((props.start_at, props.content.clone(), is_measured), move |&(row, ..)| {
         jump(&|_| geometry.start_at(row));
     });
-    use_effect_with((props.selected, is_measured), move |&(selected, _)| {
-        scroll(&|top| selected.map_or(top, |row| geometry.reveal(row, top)));
+    // A pane that opens below takes room from the list, and must not hide a selection that was in view.
+    let former = use_mut_ref(|| (None, 0.0));
+    use_effect_with((props.selected, viewport), move |&(selected, _)| {
+        let (former, viewport) = former.replace((selected, viewport));
+        let is_new = former != selected || viewport == 0.0;
+        let stays_in_view = |row, top| is_new || Geometry { viewport, ..geometry }.reveal(row, top) == top;
+        scroll(&|top| selected.filter(|&row| stays_in_view(row, top)).map_or(top, |row| geometry.reveal(row, top)));
     });
 
     let on_need = props.on_need.clone();

@@ -99,10 +99,10 @@ impl Diff {
         let mut sentences = Vec::new();
         let only_ptx = &self.ptx_lost - &self.targets_lost;
         let changes = [(&self.targets_lost, "Lost"), (&only_ptx, "Lost the PTX for"), (&self.targets_gained, "Gained")];
-        for (targets, verb) in changes {
-            if !targets.is_empty() {
-                sentences.push(format!("{verb} {}.", some_of(targets.iter().map(ToString::to_string).collect())));
-            }
+        // Another library may have had the target all along.
+        let scope = if self.has_several_members { ", in at least one library" } else { "" };
+        for (targets, verb) in changes.into_iter().filter(|(targets, _)| !targets.is_empty()) {
+            sentences.push(format!("{verb} {}{scope}.", some_of(targets.iter().map(ToString::to_string).collect())));
         }
         if !self.cards_lost.is_empty() {
             let name = |StoppedCard { gpu, target }: &StoppedCard| {

@@ -53,7 +53,7 @@ impl Grouping {
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Target | Self::Kind => {
-                "Every stored byte is in one row. An image is stored with its entry header and padding, and decoded without."
+                "Every stored byte is in one row, relocatable copies too. An image is stored with its entry header and padding, and decoded without."
             }
             Self::Member => "Every stored byte is in one row.",
             Self::Template => "Linked machine code only, by each kernel's name without its arguments.",
