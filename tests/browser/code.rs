@@ -21,7 +21,8 @@ async fn go_to_line(page: &Page, line: usize) -> Result<()> {
 }
 
 async fn expect_line(page: &Page, line: usize) -> Result<()> {
-    page.expect(".cursor-status", |texts| texts[0].split(' ').nth(1) == Some(&line.to_string())).await?;
+    let is_there = |status: &String| status.split(' ').nth(1) == Some(&line.to_string());
+    page.expect(".cursor-status", |texts| texts.first().is_some_and(is_there)).await?;
     page.expect(&format!("{SELECTED} .line-number"), |texts| texts == [line.to_string()]).await.map(drop)
 }
 

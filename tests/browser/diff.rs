@@ -10,11 +10,7 @@ async fn a_second_file_is_compared_and_the_first_stays_open() -> Result<()> {
     let page = Page::with_sample("nvidia/after.so").await?;
     page.press("Diff").await?;
     page.expect_text(".message", "What changed?").await?;
-    let drop = "const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File(['no GPU code'], 'notes.txt'));
-        const event = new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true });
-        document.querySelector('.diff').dispatchEvent(event);";
-    page.client.execute(drop, Vec::new()).await?;
+    page.drop_on(".diff", &[("notes.txt", b"no GPU code")]).await?;
     page.expect_text(".diff .banner", "The second file was not read").await?;
 
     page.type_into("#other-file", &sample("nvidia/before.so").to_string_lossy()).await?;

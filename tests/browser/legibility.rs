@@ -55,10 +55,7 @@ async fn a_diff_tells_names_apart_and_keeps_its_selection_in_view(engine: Engine
     page.expect_state("done").await?;
     page.press("Diff").await?;
     page.expect_text(".message", "What changed?").await?;
-    let drop = "const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([arguments[0]], 'old.ptx'));
-        document.querySelector('.diff').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));";
-    page.client.execute(drop, vec![side("exit").into()]).await?;
+    page.drop_on(".diff", &[("old.ptx", side("exit").as_bytes())]).await?;
     page.expect_text("#changes-1 .telling", "101").await?;
 
     page.click("#changes-0").await?;

@@ -153,7 +153,7 @@ fn a_sycl_section_has_plain_and_compressed_modules_and_code_that_is_not_read() {
 
 #[test]
 fn intel_code_is_told_by_its_header_where_the_section_names_no_target() {
-    let elf = |machine: u16| [b"\x7fELF".as_slice(), &[0; 14], &machine.to_le_bytes(), &[0; 44]].concat();
+    let elf = |machine: u16| [b"\x7fELF\x02\x01\x01".as_slice(), &[0; 11], &machine.to_le_bytes(), &[0; 44]].concat();
     let archived = [b"!<arch>\n".as_slice(), &[b' '; 60], &elf(205)].concat();
     let section = [elf(205), archived, elf(190)].map(|image| sized_zstd(&image)).concat();
     let report = read(&host(&[("__CLANG_", &section)]));

@@ -1,6 +1,6 @@
 //! A SYCL section: its images stand back to back, each plain or as a zstd frame.
 
-use super::{FoundEntry, SPIRV_MAGIC};
+use super::{FoundEntry, SPIRV_MAGIC, elf};
 use crate::base::fault::unsupported;
 use crate::base::kinds::ObjectKind;
 use crate::base::location::Span;
@@ -38,8 +38,8 @@ fn framed(space: Space<'_>, start: u64) -> Option<FoundEntry> {
 /// A DLL has one section for all targets, and its name is cut short. Intel's images are ELF files, alone or in an archive.
 fn is_intel(head: &[u8]) -> bool {
     const EM_INTELGT: u16 = 205;
-    let elf = memchr::memmem::find(head, &object::elf::ELFMAG).and_then(|start| head.get(start..start + 20));
-    elf.is_some_and(|header| header.u16_at(18) == EM_INTELGT)
+    let header = memchr::memmem::find(head, elf::MAGIC).and_then(|start| elf::Header::parse(&head[start..]).ok());
+    header.is_some_and(|header| header.machine == EM_INTELGT)
 }
 
 /// A module states no length. It ends where a word cannot start an instruction: at padding, or at the next module.

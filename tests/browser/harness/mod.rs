@@ -131,10 +131,15 @@ impl Page {
     }
 
     pub async fn drop_files(&self, files: &[(&str, &[u8])]) -> Result<()> {
+        self.drop_on("main", files).await
+    }
+
+    pub async fn drop_on(&self, selector: &str, files: &[(&str, &[u8])]) -> Result<()> {
         let script = "const dataTransfer = new DataTransfer();
-            for (const [name, bytes] of arguments[0]) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
-            document.querySelector('main').dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));";
-        self.client.execute(script, vec![json!(files)]).await?;
+            for (const [name, bytes] of arguments[1]) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+            const drop = new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true });
+            document.querySelector(arguments[0]).dispatchEvent(drop);";
+        self.client.execute(script, vec![json!(selector), json!(files)]).await?;
         Ok(())
     }
 

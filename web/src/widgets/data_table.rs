@@ -8,8 +8,9 @@ use fatlens_core::frontend::words::counted;
 use fatlens_core::frontend::{Cell, Heading, Measure, Sort, Table, TableRow};
 use yew::prelude::*;
 
+use super::VirtualList;
 use super::column_widths::{ColumnWidths, use_column_widths};
-use super::{VirtualList, elided};
+use super::elided::elided_columns;
 
 const ROW_HEIGHT: u32 = 24;
 /// Widths are in characters, padding included.
@@ -48,15 +49,8 @@ pub fn DataTable(props: &Props) -> Html {
     }));
     // Not during a read, when it would be done anew for each batch of rows, with no core to spare.
     let names = use_memo((table.clone(), props.is_gradual), |(table, is_gradual)| {
-        let column = |(index, heading): (usize, &Heading)| {
-            let texts = table
-                .rows
-                .iter()
-                .filter(|_| heading.measure == Measure::Name && !is_gradual)
-                .map(|row| row.cells[index].display());
-            elided(Vec::from_iter(texts).iter().map(|text| &**text))
-        };
-        Vec::from_iter(table.headings.iter().enumerate().map(column))
+        let rows = if *is_gradual { 0 } else { table.rows.len() };
+        elided_columns(&table.headings, rows, &|row, column| table.rows[row].cells[column].display())
     });
 
     let head: Html =

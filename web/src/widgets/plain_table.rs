@@ -6,9 +6,10 @@ use std::rc::Rc;
 use fatlens_core::frontend::{DiffCell, Heading, Measure, Sort};
 use yew::prelude::*;
 
+use super::VirtualList;
 use super::column_widths::{ColumnWidths, use_column_widths};
 use super::data_table::header;
-use super::{VirtualList, elided};
+use super::elided::elided_columns;
 
 const WIDEST: usize = 30;
 
@@ -42,11 +43,7 @@ pub struct Props {
 pub fn PlainTable(props: &Props) -> Html {
     let widths = use_column_widths();
     let names = use_memo((props.rows.clone(), props.columns.clone()), |(rows, columns)| {
-        let names = |(index, column): (usize, &Heading)| {
-            let rows = rows.iter().filter(|_| column.measure == Measure::Name);
-            elided(rows.map(|row| row.get(index).map_or("", |cell| &*cell.text)))
-        };
-        Vec::from_iter(columns.iter().enumerate().map(names))
+        elided_columns(columns, rows.len(), &|row, column| rows[row].get(column).map_or("", |cell| &*cell.text).into())
     });
     let title = |column: &Heading| match &props.on_sort {
         Some(on_sort) => header(column, props.sort.as_ref(), on_sort, &widths),

@@ -80,9 +80,10 @@ pub fn VirtualList(props: &Props) -> Html {
     // A pane that opens below takes room from the list, and must not hide a selection that was in view.
     let former = use_mut_ref(|| (None, 0.0));
     use_effect_with((props.selected, viewport), move |&(selected, _)| {
-        let (former, viewport) = former.replace((selected, viewport));
-        let is_new = former != selected || viewport == 0.0;
-        let stays_in_view = |row, top| is_new || Geometry { viewport, ..geometry }.reveal(row, top) == top;
+        let (former_selected, former_viewport) = former.replace((selected, viewport));
+        let is_new = former_selected != selected || former_viewport == 0.0;
+        let stays_in_view =
+            |row, top| is_new || Geometry { viewport: former_viewport, ..geometry }.reveal(row, top) == top;
         scroll(&|top| selected.filter(|&row| stays_in_view(row, top)).map_or(top, |row| geometry.reveal(row, top)));
     });
 
