@@ -82,9 +82,10 @@ pub fn VirtualList(props: &Props) -> Html {
     use_effect_with((props.selected, viewport), move |&(selected, _)| {
         let (former_selected, former_viewport) = former.replace((selected, viewport));
         let is_new = former_selected != selected || former_viewport == 0.0;
-        let stays_in_view =
-            |row, top| is_new || Geometry { viewport: former_viewport, ..geometry }.reveal(row, top) == top;
-        scroll(&|top| selected.filter(|&row| stays_in_view(row, top)).map_or(top, |row| geometry.reveal(row, top)));
+        // Within a screen: a list at its end is scrolled back by growing, even if that is undone before it is measured.
+        let before = Geometry { viewport: former_viewport, ..geometry };
+        let was_near = |row, top: f64| is_new || (before.reveal(row, top) - top).abs() < former_viewport;
+        scroll(&|top| selected.filter(|&row| was_near(row, top)).map_or(top, |row| geometry.reveal(row, top)));
     });
 
     let on_need = props.on_need.clone();
