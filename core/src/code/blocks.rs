@@ -101,29 +101,31 @@ impl Blocks {
 
 /// The blocks of `body`, not yet connected. `labels` are addresses, in order.
 pub fn split(body: &Body, labels: &[u64], lines: &Lines) -> Blocks {
-    let targets: HashSet<u64> = body.instructions().flat_map(|(_, one)| one.jump_targets()).copied().collect();
+    let targets: HashSet<u64> = body.transfers().flat_map(|(_, one)| one.jump_targets()).copied().collect();
     // Machine code has a line for the label, which shows no bytes.
     let label_line = |line: usize| line - usize::from(line > 1 && lines.extent(line - 1).is_empty());
     let placed = |&address: &u64| (address, label_line(lines.of_offset(body.offset(address))));
     let mut labels = labels.iter().map(placed).peekable();
     let (mut blocks, mut is_ended) = (Blocks::default(), true);
-    for (index, (place, instruction)) in body.instructions().enumerate() {
-        while let Some((address, line)) = labels.next_if(|&(address, _)| address <= instruction.address) {
+    for index in 0..body.count() {
+        let (place, own_address) = (body.place(index), body.address(index));
+        while let Some((address, line)) = labels.next_if(|&(address, _)| address <= own_address) {
             blocks.add_label(address, line, index);
         }
-        if targets.contains(&instruction.address) {
+        if targets.contains(&own_address) {
             let id = blocks.start(label_line(place.line), index);
             blocks[id].is_target = true;
-            blocks.by_address.insert(instruction.address, id);
+            blocks.by_address.insert(own_address, id);
         } else if is_ended {
             blocks.start(place.line, index);
         }
+        let last_line = lines.of_offset_from(place.line, place.extent.end.saturating_sub(1));
         let last = BlockId(blocks.count() - 1);
-        (blocks[last].instructions.end, blocks[last].lines.end) = (index + 1, lines.of_extent(&place.extent).end);
-        is_ended = instruction.flow.ends_block();
+        (blocks[last].instructions.end, blocks[last].lines.end) = (index + 1, last_line + 1);
+        is_ended = body.flow(index).ends_block();
     }
     labels.for_each(|(address, line)| blocks.add_label(address, line, body.count()));
-    let calls = body.instructions().filter(|(_, instruction)| instruction.flow == Flow::Call);
+    let calls = body.transfers().filter(|(_, instruction)| instruction.flow == Flow::Call);
     let called = calls.flat_map(|(_, call)| call.targets).filter_map(|&address| blocks.at_address(address));
     for entry in blocks.ids().take(1).chain(called).collect::<Vec<_>>() {
         blocks[entry].is_entry = true;

@@ -16,6 +16,9 @@ use super::pieces::Columns;
 use super::{BlockId, flow, index_of};
 use crate::base::prelude::*;
 
+const MOST_EXPECTED: usize = 1 << 16;
+const USUAL_OPERANDS: usize = 3;
+
 /// Where an instruction is in its listing.
 pub struct Place {
     pub extent: Range<usize>,
@@ -81,6 +84,9 @@ impl Body {
 
     pub fn open(set: &dyn InstructionSet, code: Code<'_>, start: usize, lines: &Lines) -> Self {
         let mut body = Self { address: code.address, start, bytes: code.bytes.into(), ..Self::default() };
+        // A line is mostly an instruction. Lists that grow touch twice the memory, and the first touch is slow.
+        let expected = lines.of_extent(&(start..start + code.bytes.len())).len().min(MOST_EXPECTED);
+        (body.records, body.operands) = (Vec::with_capacity(expected), Vec::with_capacity(USUAL_OPERANDS * expected));
         let mut labels = Vec::new();
         set.open(code, &mut |item| match item {
             Item::Instruction(instruction) => body.push(instruction, lines),
@@ -90,6 +96,8 @@ impl Body {
             }
             Item::Mention { address, value } => _ = body.names.insert(body.offset(address), Named::Mention(value)),
         });
+        body.records.shrink_to_fit();
+        body.operands.shrink_to_fit();
         let mut blocks = blocks::split(&body, &labels, lines);
         for (id, block) in blocks.iter().enumerate() {
             body.records[block.instructions.clone()].iter_mut().for_each(|record| record.place.block = BlockId(id));
@@ -101,9 +109,13 @@ impl Body {
     fn push(&mut self, instruction: &Instruction<'_>, lines: &Lines) {
         let start = self.offset(instruction.address);
         let extent = start..(start + instruction.bytes.len()).min(self.start + self.bytes.len());
+        let line = match self.records.last() {
+            Some(last) => lines.of_offset_from(last.place.line, start),
+            None => lines.of_offset(start),
+        };
         self.mnemonics.push_str(instruction.mnemonic);
         self.records.push(Record {
-            place: Place { extent, line: lines.of_offset(start), block: BlockId::default() },
+            place: Place { extent, line, block: BlockId::default() },
             mnemonic: self.mnemonics.len() - instruction.mnemonic.len()..self.mnemonics.len(),
             guard: instruction.guard,
             operands: keep(&mut self.operands, instruction.operands),
@@ -129,12 +141,20 @@ impl Body {
         &self.records[index].place
     }
 
+    pub fn address(&self, index: usize) -> u64 {
+        self.address.wrapping_add((self.place(index).extent.start - self.start) as u64)
+    }
+
+    pub fn flow(&self, index: usize) -> Flow {
+        self.records[index].flow
+    }
+
     #[inline(always)]
     pub fn instruction(&self, index: usize) -> Instruction<'_> {
         let record = &self.records[index];
         let within = record.place.extent.start - self.start..record.place.extent.end - self.start;
         Instruction {
-            address: self.address.wrapping_add(within.start as u64),
+            address: self.address(index),
             bytes: &self.bytes[within],
             mnemonic: &self.mnemonics[record.mnemonic.clone()],
             guard: record.guard,
@@ -150,6 +170,12 @@ impl Body {
 
     pub fn instructions(&self) -> impl Iterator<Item = (&Place, Instruction<'_>)> {
         (0..self.count()).map(|index| (self.place(index), self.instruction(index)))
+    }
+
+    /// The jumps and calls that say where they lead.
+    pub fn transfers(&self) -> impl Iterator<Item = (&Place, Instruction<'_>)> {
+        let indexes = (0..self.count()).filter(|&index| !self.records[index].targets.is_empty());
+        indexes.map(|index| (self.place(index), self.instruction(index)))
     }
 
     /// Whether the next block can follow `block` without a jump.

@@ -11,7 +11,7 @@ const VISITS_PER_BLOCK: usize = 64;
 /// Gives the jumps that stay in the function.
 pub fn connect(body: &Body, blocks: &mut Blocks) -> Vec<Jump> {
     let mut jumps = Vec::new();
-    for (place, instruction) in body.instructions() {
+    for (place, instruction) in body.transfers() {
         let reached = instruction.jump_targets().iter().filter_map(|&address| blocks.at_address(address));
         jumps.extend(reached.map(|to| Jump { line: place.line, from: place.block, to, is_loop: false }));
     }

@@ -25,6 +25,11 @@ impl Lines {
         self.starts.partition_point(|&start| start as usize <= offset)
     }
 
+    /// For an offset that is on `line` or a few lines further.
+    pub fn of_offset_from(&self, line: usize, offset: usize) -> usize {
+        line + self.starts[line..].iter().take_while(|&&start| start as usize <= offset).count()
+    }
+
     /// The lines that `extent` touches.
     pub fn of_extent(&self, extent: &Range<usize>) -> Range<usize> {
         self.of_offset(extent.start)..self.of_offset(extent.end.saturating_sub(1).max(extent.start)) + 1

@@ -5,11 +5,38 @@ use fatlens_isa::{
 };
 
 use super::modifiers::{packed_modifier, type_bytes};
-use super::opcodes::Class;
+use super::opcodes::{self, Class, Opcode};
 use super::scopes::CARRY;
 use crate::vendors::text::tokens::{Token, TokenKind};
 
-pub fn work(class: Class, opcode: &str, effect: Option<Effect>) -> Work {
+#[derive(Clone, Copy)]
+pub struct Meaning<'t> {
+    /// With its modifiers.
+    pub opcode: &'t str,
+    pub mnemonic: &'t str,
+    pub known: Option<&'static Opcode>,
+    pub work: Work,
+    pub effect: Option<Effect>,
+    pub carry: Option<RegisterUse>,
+}
+
+impl<'t> Meaning<'t> {
+    pub fn of(opcode: &'t str, operands: &[&[Token<'_>]]) -> Self {
+        let known = opcodes::find(opcode);
+        let mnemonic = known.map_or_else(|| opcode.split('.').next().unwrap_or(opcode), |known| known.name);
+        let effect = known.and_then(|known| Parts { opcode, operands }.effect(known.class));
+        let work = known.map_or(Work::Unknown, |known| work(known.class, opcode, effect));
+        Self { opcode, mnemonic, known, work, effect, carry: carry(mnemonic, opcode) }
+    }
+
+    /// Copies and matrix fragments have their sizes in their operands.
+    pub fn holds_for_any_operands(&self) -> bool {
+        let is_typed = |known: &Opcode| matches!(known.class, Class::Load(_) | Class::Store(_) | Class::Atomic(_));
+        self.effect.is_none() || self.known.is_some_and(is_typed)
+    }
+}
+
+fn work(class: Class, opcode: &str, effect: Option<Effect>) -> Work {
     match class {
         _ if let Some(effect) = effect => effect.work(),
         Class::Math if packed_modifier(opcode).is_some() => Work::Packed,
@@ -44,7 +71,7 @@ pub fn feature(&Instruction { mnemonic, work, effect, .. }: &Instruction<'_>, op
 }
 
 /// How arithmetic on wide integers uses the carry.
-pub fn carry(mnemonic: &str, opcode: &str) -> Option<RegisterUse> {
+fn carry(mnemonic: &str, opcode: &str) -> Option<RegisterUse> {
     let sets = || opcode.as_bytes().split(|&byte| byte == b'.').any(|part| part == b"cc");
     let access = match mnemonic {
         "add" | "sub" | "mad" if sets() => Access::Write,
@@ -53,10 +80,6 @@ pub fn carry(mnemonic: &str, opcode: &str) -> Option<RegisterUse> {
         _ => return None,
     };
     Some(RegisterUse { register: CARRY, access })
-}
-
-pub fn effect(class: Class, opcode: &str, operands: &[&[Token<'_>]]) -> Option<Effect> {
-    Parts { opcode, operands }.effect(class)
 }
 
 struct Parts<'a> {

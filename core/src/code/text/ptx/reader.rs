@@ -1,13 +1,14 @@
 //! Turns the statements of a PTX function into instructions.
 
-use fatlens_isa::{Access, Code, Flow, Guard, Instruction, Item, Operand, RegisterUse, Value, Work};
+use fatlens_isa::{Access, Code, Flow, Guard, Instruction, Item, Operand, Value};
 use hashbrown::HashMap;
 use nom::Offset;
 
+use super::effects::Meaning;
 use super::labels::{Label, Labels, Nesting};
 use super::opcodes::{self, Class};
-use super::scopes::Scopes;
-use super::{effects, parts};
+use super::parts;
+use super::scopes::{Declared, Scopes};
 use crate::base::prelude::*;
 use crate::code::text::inlining::Inlining;
 use crate::vendors::nvidia::ptx::grammar::{self, Header, InstructionText, Space, Statement, Statements, Variable};
@@ -19,9 +20,9 @@ struct Reader<'t, 'v> {
     labels: Labels<'t>,
     nesting: Nesting,
     scopes: Scopes<'t>,
-    /// Where each is declared.
-    parameters: HashMap<&'t [u8], u64>,
     inlining: Inlining,
+    /// A function has few opcodes, and each many times.
+    meanings: HashMap<&'t [u8], Meaning<'t>>,
     /// Many branches may share one long table. Their targets together may not outnumber the function's bytes.
     targets_left: usize,
     operands: Vec<Operand>,
@@ -29,10 +30,10 @@ struct Reader<'t, 'v> {
 }
 
 pub fn read(function: Code<'_>, visit: &mut dyn FnMut(Item<'_>)) {
-    let (nesting, scopes, parameters, inlining, operands, targets) = Default::default();
+    let (nesting, scopes, inlining, meanings, operands, targets) = Default::default();
     let (labels, targets_left) = (Labels::of(function), function.bytes.len());
     let mut reader =
-        Reader { function, visit, labels, nesting, scopes, parameters, inlining, targets_left, operands, targets };
+        Reader { function, visit, labels, nesting, scopes, inlining, meanings, targets_left, operands, targets };
     let mut tokens = Vec::new();
     for (statement, _) in Statements::all(function.bytes).flatten() {
         match statement {
@@ -64,7 +65,7 @@ impl<'t> Reader<'t, '_> {
             }
             Statement::Location(located) => self.inlining.enter(located),
             Statement::Variables(declaration) if declaration.space == Some(Space::Register) => {
-                declaration.variables().flatten().for_each(|variable| self.declare(&variable));
+                declaration.variables().flatten().for_each(|variable| self.declare(&variable, false));
             }
             Statement::Label(name) => {
                 let address = self.address(name);
@@ -85,36 +86,32 @@ impl<'t> Reader<'t, '_> {
         self.scopes.enter();
         for variable in [header.results, header.parameters].into_iter().flatten().flat_map(|list| list.iter().flatten())
         {
-            if variable.qualifiers.space == Some(Space::Register) {
-                self.declare(&variable);
-            } else {
-                let address = self.address(variable.name);
-                self.parameters.insert(variable.name, address);
+            let (is_parameter, address) =
+                (variable.qualifiers.space != Some(Space::Register), self.address(variable.name));
+            self.declare(&variable, is_parameter);
+            if is_parameter {
                 (self.visit)(Item::Mention { address, value: Value::Parameter { declared_at: Some(address) } });
             }
         }
     }
 
-    fn declare(&mut self, &Variable { name, count, .. }: &Variable<'t>) {
-        self.scopes.declare(str::from_utf8(name).unwrap_or_default(), self.address(name), count);
+    fn declare(&mut self, &Variable { name, count, .. }: &Variable<'t>, is_parameter: bool) {
+        let declared = Declared { address: self.address(name), count, is_parameter };
+        self.scopes.declare(name, declared);
     }
 
-    fn name(&mut self, token: Token<'t>, access: Access) -> Value {
-        match self.parameters.get(token.bytes) {
-            Some(&address) => Value::Parameter { declared_at: Some(address) },
-            None => {
-                let register = self.scopes.resolve(token.word());
-                register.map_or(Value::Symbol, |register| Value::Register(RegisterUse { register, access }))
-            }
-        }
+    fn meaning(&mut self, opcode: Token<'t>, operands: &[&[Token<'t>]]) -> Meaning<'t> {
+        self.meanings.get(opcode.bytes).copied().unwrap_or_else(|| {
+            let meaning = Meaning::of(opcode.word(), operands);
+            self.meanings.extend(meaning.holds_for_any_operands().then_some((opcode.bytes, meaning)));
+            meaning
+        })
     }
 
     fn instruction(&mut self, text: &'t [u8], parsed: &InstructionText<'t>, operands: &[&[Token<'t>]]) {
-        let opcode = parsed.opcode.word();
-        let known = opcodes::find(opcode);
-        let mnemonic = known.map_or_else(|| opcode.split('.').next().unwrap_or(opcode), |known| known.name);
+        let Meaning { opcode, mnemonic, known, work, effect, carry } = self.meaning(parsed.opcode, operands);
         let guard = parsed.guard.map(|(is_negated, token)| Guard {
-            predicate: parts::operand(text, &[token], 0, self.name(token, Access::Read)),
+            predicate: parts::operand(text, &[token], 0, self.scopes.resolve(token.bytes, Access::Read)),
             is_negated,
         });
         let result = if mnemonic == "wgmma.mma_async" { Access::ReadWrite } else { Access::Write };
@@ -123,11 +120,7 @@ impl<'t> Reader<'t, '_> {
         for (position, operand) in operands.iter().enumerate() {
             self.add_operand(text, operand, position, if position < results { result } else { Access::Read });
         }
-        let class = known.map(|known| known.class);
-        let flow = self.flow(class, operands, results);
-        let effect = class.and_then(|class| effects::effect(class, opcode, operands));
-        let work = class.map_or(Work::Unknown, |class| effects::work(class, opcode, effect));
-        let (address, carry) = (self.address(text), effects::carry(mnemonic, opcode));
+        let (address, flow) = (self.address(text), self.flow(known.map(|known| known.class), operands, results));
         (self.visit)(Item::Instruction(&Instruction {
             guard,
             operands: &self.operands,
@@ -143,7 +136,7 @@ impl<'t> Reader<'t, '_> {
     fn add_operand(&mut self, text: &[u8], tokens: &[Token<'t>], position: usize, access: Access) {
         for (index, &token) in tokens.iter().enumerate() {
             let value = match token.kind {
-                TokenKind::Word => self.name(token, access),
+                TokenKind::Word => self.scopes.resolve(token.bytes, access),
                 TokenKind::Number => parts::number(tokens, index),
                 _ => continue,
             };

@@ -1,6 +1,6 @@
-//! Which register a name means at a point of a function. Braces open a scope.
+//! Which register or parameter a name means at a point of a function. Braces open a scope.
 
-use fatlens_isa::{Register, RegisterFile};
+use fatlens_isa::{Access, Register, RegisterFile, RegisterUse, Value};
 use hashbrown::HashMap;
 
 use crate::base::prelude::*;
@@ -13,26 +13,27 @@ const ALL_LANES: u16 = 8;
 pub const DEEPEST_SCOPE: usize = 256;
 
 #[derive(Clone, Copy)]
-struct Declared {
+pub struct Declared {
     /// Where it is declared, which tells it from others of its name.
-    address: u64,
+    pub address: u64,
     /// `Some(9)` for `%r<9>`.
-    count: Option<u64>,
+    pub count: Option<u64>,
+    pub is_parameter: bool,
 }
 
 #[derive(Default)]
 pub struct Scopes<'t> {
     /// For each name, its declarations in the open scopes, innermost last.
-    registers: HashMap<&'t str, Vec<Declared>>,
+    declarations: HashMap<&'t [u8], Vec<Declared>>,
     /// The names that each open scope declared.
-    open: Vec<Vec<&'t str>>,
-    numbers: HashMap<(Option<u64>, &'t str), u32>,
+    open: Vec<Vec<&'t [u8]>>,
+    numbers: HashMap<(Option<u64>, &'t [u8]), u32>,
     /// The most digits that end the name of a range, as 1 does in `%v2<9>`. Nearly always 0.
     stem_digits: usize,
 }
 
-fn last_digits(name: &str) -> usize {
-    name.bytes().rev().take(10).take_while(u8::is_ascii_digit).count()
+fn last_digits(name: &[u8]) -> usize {
+    name.iter().rev().take(10).take_while(|byte| byte.is_ascii_digit()).count()
 }
 
 impl<'t> Scopes<'t> {
@@ -42,50 +43,58 @@ impl<'t> Scopes<'t> {
 
     pub fn leave(&mut self) {
         for name in self.open.pop().unwrap_or_default() {
-            self.registers.get_mut(name).and_then(Vec::pop);
+            self.declarations.get_mut(name).and_then(Vec::pop);
         }
     }
 
-    pub fn declare(&mut self, name: &'t str, address: u64, count: Option<u64>) {
-        self.stem_digits = self.stem_digits.max(count.map_or(0, |_| last_digits(name)));
-        self.registers.entry(name).or_default().push(Declared { address, count });
+    pub fn declare(&mut self, name: &'t [u8], declared: Declared) {
+        self.stem_digits = self.stem_digits.max(declared.count.map_or(0, |_| last_digits(name)));
+        self.declarations.entry(name).or_default().push(declared);
         self.open.last_mut().into_iter().for_each(|names| names.push(name));
     }
 
-    /// The innermost declaration of `name`, by itself or as one of a numbered range.
-    fn declaration(&self, name: &str) -> Option<u64> {
-        let innermost = |name: &str, fits: &dyn Fn(Option<u64>) -> bool| {
-            self.registers
-                .get(name)?
-                .iter()
-                .rev()
-                .take(DEEPEST_SCOPE)
-                .find(|declared| fits(declared.count))
-                .map(|declared| declared.address)
+    /// The innermost declaration of `name`, or of a range that has its `number`.
+    fn innermost(&self, name: &[u8], number: Option<u64>) -> Option<Declared> {
+        let all = self.declarations.get(name)?;
+        let fits = |declared: &&Declared| match (number, declared.count) {
+            (Some(number), Some(count)) => number < count,
+            (number, count) => number == count,
         };
-        let digits = last_digits(name);
-        let in_range = |digits: usize| {
-            let (stem, number) = name.split_at(name.len() - digits);
-            let number: u64 = number.parse().ok()?;
-            innermost(stem, &|count| count.is_some_and(|count| number < count))
-        };
-        let numbered = (digits.saturating_sub(self.stem_digits).max(1)..=digits).filter_map(in_range);
-        numbered.chain(innermost(name, &|count| count.is_none())).max()
+        all[all.len().saturating_sub(DEEPEST_SCOPE)..].iter().rfind(fits).copied()
     }
 
-    /// The register that `word` names. One that starts with `%` and is not declared is the hardware's.
-    pub fn resolve(&mut self, word: &'t str) -> Option<Register> {
-        let (name, lane) =
-            word.bytes().position(|byte| byte == b'.').map_or((word, ""), |dot| (&word[..dot], &word[dot + 1..]));
-        let declaration = self.declaration(name);
-        if declaration.is_none() && !name.starts_with('%') {
-            return None;
+    /// The innermost declaration of `name`, by itself or as one of a numbered range.
+    fn declaration(&self, name: &[u8]) -> Option<Declared> {
+        let (digits, mut latest) = (last_digits(name), self.innermost(name, None));
+        for digits in digits.saturating_sub(self.stem_digits).max(1)..digits + 1 {
+            let (stem, number) = name.split_at(name.len() - digits);
+            let range =
+                self.innermost(stem, Some(number.iter().fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0'))));
+            latest = range.filter(|range| latest.is_none_or(|latest| latest.address < range.address)).or(latest);
         }
+        latest
+    }
+
+    /// What `word` names. One that starts with `%` and is not declared is a register of the hardware's.
+    pub fn resolve(&mut self, word: &'t [u8], access: Access) -> Value {
+        let (name, lane) = word.split_at(word.iter().position(|&byte| byte == b'.').unwrap_or(word.len()));
+        let declaration = match self.declaration(name) {
+            Some(Declared { is_parameter: true, address, .. }) => {
+                return Value::Parameter { declared_at: Some(address) };
+            }
+            None if !name.starts_with(b"%") => return Value::Symbol,
+            declared => declared.map(|declared| declared.address),
+        };
         let next = self.numbers.len() as u32 + 1;
         let number = *self.numbers.entry((declaration, name)).or_insert(next);
-        let lane = [["x", "r"], ["y", "g"], ["z", "b"], ["w", "a"]].iter().position(|names| names.contains(&lane));
-        let (first, count) = lane.map_or((0, ALL_LANES), |lane| (lane as u16, 1));
+        let (first, count) = match lane {
+            b".x" | b".r" => (0, 1),
+            b".y" | b".g" => (1, 1),
+            b".z" | b".b" => (2, 1),
+            b".w" | b".a" => (3, 1),
+            _ => (0, ALL_LANES),
+        };
         let file = if declaration.is_some() { RegisterFile::Virtual(number) } else { RegisterFile::Special(number) };
-        Some(Register::new(file, first, count))
+        Value::Register(RegisterUse { register: Register::new(file, first, count), access })
     }
 }
