@@ -150,13 +150,10 @@ impl RowOrder {
                 rank_shared(self.rows(report).map(|row| row.entry()?.object.parent_id.as_ref()), Ord::cmp)
             }
             ("unit_id", _) => rank_shared(self.rows(report).map(|row| row.entry()?.object.unit_id.as_ref()), Ord::cmp),
-            ("demangled", _) => {
-                let names = self.rows(report).map(Row::name);
-                match known {
-                    Some(NameRanks(ranks)) => names.map(|name| ranks.get(&name?.identity()).copied()).collect(),
-                    None => rank_names(names),
-                }
-            }
+            ("demangled", _) => match known {
+                Some(known) => self.handles.iter().map(|&handle| known.of_kernel(handle)).collect(),
+                None => rank_names(self.rows(report).map(Row::name)),
+            },
             _ if column.measure == Measure::Number => {
                 self.rows(report).map(|row| column.cell(row).as_number()).collect()
             }
@@ -172,14 +169,17 @@ impl RowOrder {
     }
 }
 
-/// By the identity of each name, its place among all. Making them demangles every name.
-pub struct NameRanks(HashMap<usize, u64>);
+/// For each kernel of each entry, the place of its name among all. Making them demangles every name.
+pub struct NameRanks(Vec<Vec<u64>>);
 
 impl NameRanks {
     pub fn of(report: &Report) -> Self {
-        let names = || report.kernels().map(|found| &found.kernel.name);
-        let ranks = rank_names(names().map(Some)).into_iter().flatten();
-        Self(names().map(Name::identity).zip(ranks).collect())
+        let mut ranks = rank_names(report.kernels().map(|found| Some(&found.kernel.name))).into_iter().flatten();
+        Self(report.entries.iter().map(|entry| ranks.by_ref().take(entry.kernels.len()).collect()).collect())
+    }
+
+    fn of_kernel(&self, handle: Handle) -> Option<u64> {
+        self.0.get(handle.index as usize)?.get(handle.kernel as usize).copied()
     }
 }
 

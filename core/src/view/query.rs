@@ -120,7 +120,10 @@ impl<'q> Filter<'q> {
         if self.words.is_empty() {
             return 0;
         }
-        self.words_in_lower_case(&texts.into_iter().collect::<Vec<_>>().join("\n").to_ascii_lowercase())
+        let mut all = String::with_capacity(128);
+        texts.into_iter().for_each(|text| all.extend([text, "\n"]));
+        all.make_ascii_lowercase();
+        self.words_in_lower_case(&all)
     }
 
     fn words_in_lower_case(&self, text: &str) -> Words {
