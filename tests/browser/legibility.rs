@@ -9,6 +9,8 @@ use crate::harness::{Engine, Page, column, sample};
 
 crate::in_each_browser!(
     names_keep_what_differs_and_columns_widen,
+    a_narrowed_column_keeps_its_numbers_whole,
+    a_leap_draws_its_screen_and_then_the_rows_around,
     a_diff_tells_names_apart_and_keeps_its_selection_in_view,
     search_finds_what_is_shown_and_loops_are_listed,
     a_banner_and_its_command_fit_what_is_open,
@@ -19,30 +21,70 @@ fn module(body: &str) -> String {
     format!(".version 8.0\n.target sm_80\n{body}")
 }
 
-async fn names_keep_what_differs_and_columns_widen(engine: Engine) -> Result<()> {
-    let kernel = |number| format!(".entry {}_{number}_of_several() {{ ret; }}\n", "a_long_start".repeat(30));
+async fn drag_edge(page: &Page, field: &str, x: f64) -> Result<()> {
+    let element = page.client.find(Locator::Css(&format!("[data-field={field}] .grip"))).await?;
+    let drag = MouseActions::new("mouse".into())
+        .then(PointerAction::MoveToElement { element, duration: None, x: -1.0, y: 0.0 })
+        .then(PointerAction::Down { button: MOUSE_BUTTON_LEFT })
+        .then(PointerAction::MoveTo { duration: None, x, y: 200.0 })
+        .then(PointerAction::Up { button: MOUSE_BUTTON_LEFT });
+    Ok(page.client.perform_actions(drag).await?)
+}
+
+async fn kernels_of(engine: Engine, body: &str) -> Result<Page> {
     let page = Page::blank(engine).await?;
-    page.drop_file("k.ptx", module(&(1..4).map(kernel).collect::<String>()).as_bytes()).await?;
+    page.drop_file("k.ptx", module(body).as_bytes()).await?;
     page.expect_state("done").await?;
     page.press("Kernels").await?;
+    Ok(page)
+}
+
+async fn names_keep_what_differs_and_columns_widen(engine: Engine) -> Result<()> {
+    let kernel = |number| format!(".entry {}_{number}_of_several() {{ ret; }}\n", "a_long_start".repeat(30));
+    let page = kernels_of(engine, &(1..4).map(kernel).collect::<String>()).await?;
+    // What differs in each name that is inside its cell's padding.
     let seen = format!(
-        "return [...document.querySelectorAll('{} .telling')]
-            .filter((part) => part.getBoundingClientRect().right <= part.closest('div').getBoundingClientRect().right)
-            .map((part) => part.textContent).join()",
+        "return [...document.querySelectorAll('{}')].filter((cell) => {{
+            const text = document.createRange();
+            text.selectNodeContents(cell);
+            return text.getBoundingClientRect().right <= cell.getBoundingClientRect().right - 7.5;
+        }}).map((cell) => cell.textContent.match(/^a_long_start.*….*_(\\d)_/)?.[1]).join()",
         column("demangled")
     );
     page.expect_script(&seen, "1,2,3").await?;
 
-    let element = page.client.find(Locator::Css("[data-field=demangled] .grip")).await?;
-    let drag = MouseActions::new("mouse".into())
-        .then(PointerAction::MoveToElement { element, duration: None, x: -1.0, y: 0.0 })
-        .then(PointerAction::Down { button: MOUSE_BUTTON_LEFT })
-        .then(PointerAction::MoveTo { duration: None, x: 304.0, y: 200.0 })
-        .then(PointerAction::Up { button: MOUSE_BUTTON_LEFT });
-    page.client.perform_actions(drag).await?;
+    drag_edge(&page, "demangled", 304.0).await?;
     let edge =
         format!("return Math.round(document.querySelector('{}').getBoundingClientRect().right)", column("demangled"));
-    page.expect_script(&edge, 304).await
+    page.expect_script(&edge, 304).await?;
+    page.expect_script(&seen, "1,2,3").await
+}
+
+async fn a_narrowed_column_keeps_its_numbers_whole(engine: Engine) -> Result<()> {
+    let page = kernels_of(engine, ".entry k() { .shared .b8 tile[49152]; ret; }").await?;
+    page.expect_text(&column("shared_bytes"), "49,152").await?;
+    drag_edge(&page, "shared_bytes", 10.0).await?;
+    page.expect_script("return document.querySelector('.table').getAttribute('style').includes('40px')", true).await?;
+    let cell = format!("const cell = document.querySelector('{}');", column("shared_bytes"));
+    page.expect_script(&format!("{cell} return cell.scrollWidth <= cell.clientWidth"), true).await
+}
+
+async fn a_leap_draws_its_screen_and_then_the_rows_around(engine: Engine) -> Result<()> {
+    let kernel = |number| format!(".entry k{number}() {{ ret; }}\n");
+    let page = kernels_of(engine, &(0..2000).map(kernel).collect::<String>()).await?;
+    // This one is drawn once the list has been laid out, which scrolls it to its start.
+    page.expect_text("#rows-20", "k20").await?;
+    page.script(
+        "const list = document.querySelector('#rows');
+        window.firstRows = new Set();
+        new MutationObserver(() => firstRows.add(list.querySelector('.virtual-row').id))
+            .observe(list, { childList: true, subtree: true });
+        list.scrollTop = 1000 * 24;",
+    )
+    .await?;
+    page.expect_text("#rows-1000", "k1000").await?;
+    page.expect_text("#rows-988", "k988").await?;
+    page.expect_script("return [...firstRows].slice(-2).join()", "rows-1000,rows-988").await
 }
 
 async fn a_diff_tells_names_apart_and_keeps_its_selection_in_view(engine: Engine) -> Result<()> {
@@ -56,7 +98,7 @@ async fn a_diff_tells_names_apart_and_keeps_its_selection_in_view(engine: Engine
     page.press("Diff").await?;
     page.expect_text(".message", "What changed?").await?;
     page.drop_on(".diff", &[("old.ptx", side("exit").as_bytes())]).await?;
-    page.expect_text("#changes-1 .telling", "101").await?;
+    page.expect_text("#changes-1 .name", "_101_").await?;
 
     page.click("#changes-0").await?;
     page.type_into("#changes", &Key::End).await?;

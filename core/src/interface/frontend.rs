@@ -61,7 +61,7 @@ pub use crate::analysis::size::{
 // Views.
 pub use crate::base::elision::{NamePiece, name_pieces};
 pub use crate::base::words;
-pub use crate::report::short_names::fitted_names;
+pub use crate::report::fitted_names::fitted_names;
 pub use crate::view::api::{ApiTableKind, api_sheet, main_api_table};
 pub use crate::view::diagnosis::{Diagnosis, GpuSummary, PackageRow};
 pub use crate::view::diff::{ChangeRow, ChangesHead, Comparison, DiffCell, DiffQuery};

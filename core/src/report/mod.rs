@@ -2,6 +2,7 @@
 
 mod bulk;
 mod findings;
+pub mod fitted_names;
 mod kernel;
 pub mod lasting_names;
 mod location;

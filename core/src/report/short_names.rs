@@ -5,7 +5,6 @@ use core::ops::Range;
 use hashbrown::HashMap;
 use once_cell::race::OnceBox;
 
-use crate::base::elision::{NamePiece, name_pieces};
 use crate::base::ordering::{compare_text, shared_start};
 use crate::base::prelude::*;
 use crate::report::{Entry, Name, Report};
@@ -111,56 +110,6 @@ pub fn template(demangled: &str) -> String {
         was_outside && angles == 0
     };
     without_signature(demangled).chars().filter(is_outside).collect::<String>().replace("(anonymous namespace)::", "")
-}
-
-/// Each name in about `room` characters. It keeps its function's own name, and then what tells it from the others.
-pub fn fitted_names(names: &[&str], room: usize) -> Vec<String> {
-    names.iter().zip(name_pieces(names)).map(|(name, pieces)| fitted(name, &pieces, room)).collect()
-}
-
-fn fitted(name: &str, pieces: &[NamePiece<'_>], room: usize) -> String {
-    // Other text, such as an instruction, is known by its start.
-    let own = if name.contains(['<', '(', '/']) || name.contains("::") { own_name(name) } else { 0..name.len() };
-    let end = if own.len() + 2 > room { name.floor_char_boundary(own.start + room / 2) } else { own.end };
-    let own_tail = (end < own.end).then(|| name.ceil_char_boundary(own.end.saturating_sub(room / 3).max(end))..own.end);
-    let (own, mut start) = (own.start..end.min(own.end), 0);
-    let telling = pieces.iter().filter_map(|piece| {
-        start += piece.text.len();
-        piece.is_telling.then_some(start - piece.text.len()..start)
-    });
-    let telling = Vec::from_iter(telling);
-    let shown = |kept: &[Range<usize>]| {
-        let (mut kept, mut text, mut end) = (kept.to_vec(), String::new(), 0);
-        kept.order_by(|range| range.start);
-        for range in kept.into_iter().filter(|range| !range.is_empty()) {
-            text.extend((range.start > end).then_some('…'));
-            text += name.get(range.start.max(end)..range.end).unwrap_or_default();
-            end = end.max(range.end);
-        }
-        text + if end < name.len() { "…" } else { "" }
-    };
-    let fits = |kept: &[Range<usize>]| shown(kept).chars().count() <= room;
-    let mut kept = vec![own.clone()];
-    // Those that part it from its nearest neighbours come last.
-    for range in telling.into_iter().rev().chain(own_tail) {
-        kept.push(range);
-        kept.truncate(kept.len() - usize::from(!fits(&kept)));
-    }
-    // What room is left goes to the text after its own name, and then to that before it.
-    let spare = |kept: &[Range<usize>]| room.saturating_sub(shown(kept).chars().count());
-    while let more @ 1.. = spare(&kept)
-        && kept[0] != (0..name.len())
-    {
-        let Range { start, end } = kept[0];
-        let grown = match end < name.len() {
-            true => start..name.floor_char_boundary(end + more),
-            false => name.ceil_char_boundary(start.saturating_sub(more))..end,
-        };
-        if core::mem::replace(&mut kept[0], grown.clone()) == grown {
-            break;
-        }
-    }
-    shown(&kept)
 }
 
 impl Entry {
@@ -274,14 +223,6 @@ mod tests {
     #[test]
     fn casts_of_arguments_are_left_out() {
         assert_eq!(short(["f<(unsigned int)32, (long)1, g(long)>()"]), ["f<32, 1, g(long)>"]);
-    }
-
-    #[test]
-    fn a_fitted_name_keeps_its_own_name_and_what_differs() {
-        let names = ["float", "double"]
-            .map(|of| format!("void at::native::(anonymous namespace)::fill<128, 4, Functor<{of}>>(int)"));
-        assert_eq!(fitted_names(&[&names[0], &names[1]], 20), ["…fill<128, 4,…float…", "…fill<128, 4…double…"]);
-        assert_eq!(fitted_names(&["lib/python3/libk.so", "k"], 12), ["…on3/libk.so", "k"]);
     }
 
     #[test]

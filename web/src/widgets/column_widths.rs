@@ -1,54 +1,111 @@
-//! Columns that are widened by dragging the edge of their header.
+//! Columns that are widened by dragging the edge of their header, and names cut to fit them.
 
+use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
+use fatlens_core::frontend::{Heading, Measure, fitted_names};
 use web_sys::Element;
 use yew::prelude::*;
 
-const NARROWEST_PX: i32 = 40;
+use super::measure::Ruler;
 
-/// In pixels, by field, for those that were dragged.
+const NARROWEST_PX: usize = 40;
+
 #[derive(Clone)]
-pub struct ColumnWidths(UseStateHandle<BTreeMap<String, i32>>);
+pub struct ColumnWidths {
+    by_field: Rc<RefCell<BTreeMap<String, Width>>>,
+    redraw: UseForceUpdateHandle,
+}
+
+#[derive(Default, Clone, Copy, PartialEq)]
+struct Width {
+    dragged_px: Option<usize>,
+    /// Of a column of names, once it is laid out.
+    letters: Option<usize>,
+}
 
 #[hook]
 pub fn use_column_widths() -> ColumnWidths {
-    ColumnWidths(use_state_eq(BTreeMap::new))
+    ColumnWidths { by_field: use_mut_ref(BTreeMap::new), redraw: use_force_update() }
 }
 
 impl ColumnWidths {
-    /// The style of a table whose columns have these fields and least widths in characters. A flexible one takes what is left.
-    pub fn style<'a>(&self, columns: impl Iterator<Item = (&'a str, usize, bool)>) -> String {
-        let (mut tracks, mut characters, mut pixels) = (String::new(), 1, 0);
-        for (field, width, is_flexible) in columns {
-            let dragged = self.0.get(field);
-            tracks += &match dragged {
-                Some(dragged) => format!("{dragged}px "),
-                None if is_flexible => format!("minmax({width}ch,1fr) "),
-                None => format!("{width}ch "),
+    /// The style of a table whose columns need these widths, in characters. Names share what is left, and the first get most.
+    pub fn style(&self, headings: &[Heading], needed: &dyn Fn(usize, &Heading) -> usize) -> String {
+        let (mut tracks, mut least, mut share) = (String::new(), String::new(), 2);
+        for (column, heading) in headings.iter().enumerate() {
+            let (needed, dragged) = (needed(column, heading), self.of(&heading.field).dragged_px);
+            let width = match dragged {
+                // A number that was cut off would be a wrong one.
+                Some(dragged) if heading.measure == Measure::Number => format!("max({needed}ch,{dragged}px)"),
+                Some(dragged) => format!("{dragged}px"),
+                None => format!("{needed}ch"),
             };
-            (characters, pixels) =
-                dragged.map_or((characters + width, pixels), |dragged| (characters, pixels + dragged));
+            tracks += &match dragged.is_none() && heading.measure == Measure::Name {
+                true => format!(" minmax({width},{}fr)", std::mem::replace(&mut share, 1)),
+                false => format!(" {width}"),
+            };
+            least.extend([" + ", &width]);
         }
-        format!("--columns:{tracks};--least-width:calc({characters}ch + {pixels}px)")
+        format!("--columns:{tracks};--least-width:calc(1ch{least})")
     }
 
-    pub fn grip(&self, field: &str) -> Html {
-        let (widths, field) = (self.0.clone(), field.to_owned());
+    /// For each column, the names in its first `rows`, cut to fit; nothing for other columns. `text` takes a row and a
+    /// column. The first column has `margin` letters less.
+    pub fn names<'a>(
+        &self,
+        headings: &[Heading],
+        rows: usize,
+        margin: usize,
+        text: &dyn Fn(usize, usize) -> Cow<'a, str>,
+    ) -> Vec<Vec<String>> {
+        let names = |(column, heading): (usize, &Heading)| {
+            let Some(room) = self.of(&heading.field).letters else { return Vec::new() };
+            let texts = Vec::from_iter((0..rows).map(|row| text(row, column)));
+            fitted_names(
+                &Vec::from_iter(texts.iter().map(|text| &**text)),
+                room.saturating_sub(if column == 0 { margin } else { 0 }),
+            )
+        };
+        headings.iter().enumerate().map(names).collect()
+    }
+
+    /// What a header holds besides its title.
+    pub fn controls(&self, heading: &Heading) -> Html {
+        let on_drag = self.setter(heading, |width, pixels| width.dragged_px = Some(pixels.max(NARROWEST_PX)));
         let grip = |event: &PointerEvent| event.target_unchecked_into::<Element>();
         let onpointerdown = move |event: PointerEvent| drop(grip(&event).set_pointer_capture(event.pointer_id()));
         let onpointermove = move |event: PointerEvent| {
             if let Some(header) =
                 grip(&event).parent_element().filter(|_| grip(&event).has_pointer_capture(event.pointer_id()))
             {
-                let mut next = (*widths).clone();
-                next.insert(
-                    field.clone(),
-                    (event.client_x() - header.get_bounding_client_rect().left() as i32).max(NARROWEST_PX),
-                );
-                widths.set(next);
+                on_drag.emit((f64::from(event.client_x()) - header.get_bounding_client_rect().left().trunc()) as usize);
             }
         };
-        html! { <span class="grip" aria-hidden="true" {onpointerdown} {onpointermove} /> }
+        html! {
+            <>
+                <span class="grip" aria-hidden="true" {onpointerdown} {onpointermove} />
+                if heading.measure == Measure::Name {
+                    <Ruler on_measure={self.setter(heading, |width, letters| width.letters = (letters > 0).then_some(letters))} />
+                }
+            </>
+        }
+    }
+
+    fn of(&self, field: &str) -> Width {
+        self.by_field.borrow().get(field).copied().unwrap_or_default()
+    }
+
+    fn setter(&self, heading: &Heading, set: fn(&mut Width, usize)) -> Callback<usize> {
+        let (widths, field) = (self.clone(), heading.field.to_string());
+        Callback::from(move |value| {
+            let before = widths.of(&field);
+            set(widths.by_field.borrow_mut().entry(field.clone()).or_default(), value);
+            if widths.of(&field) != before {
+                widths.redraw.force_update();
+            }
+        })
     }
 }

@@ -10,13 +10,14 @@ use yew::prelude::*;
 
 use super::VirtualList;
 use super::column_widths::{ColumnWidths, use_column_widths};
-use super::elided::elided_columns;
 
 const ROW_HEIGHT: u32 = 24;
 /// Widths are in characters, padding included.
 const PADDING: usize = 2;
 const WIDEST_WORD: usize = 30;
 const NARROWEST_NAME: usize = 30;
+const WIDEST_SIZE: usize = "999.9 kB".len();
+const GAP_MARK_WIDTH: usize = 3;
 /// A shorter bar would look like a speck.
 const SMALLEST_SHARE_PERCENT: u8 = 5;
 
@@ -41,17 +42,15 @@ pub fn DataTable(props: &Props) -> Html {
     // Columns only grow, so that scrolling does not make them twitch.
     let widths = use_mut_ref(BTreeMap::<String, usize>::new);
     let dragged = use_column_widths();
-    let style = dragged.style(table.headings.iter().enumerate().map(|(index, heading)| {
+    let style = dragged.style(&table.headings, &|column, heading| {
         let mut widths = widths.borrow_mut();
         let width = widths.entry(heading.field.to_string()).or_default();
-        *width = needed_width(&table, index).max(*width);
-        (&*heading.field, *width, heading.measure == Measure::Name)
-    }));
-    // Not during a read, when it would be done anew for each batch of rows, with no core to spare.
-    let names = use_memo((table.clone(), props.is_gradual), |(table, is_gradual)| {
-        let rows = if *is_gradual { 0 } else { table.rows.len() };
-        elided_columns(&table.headings, rows, &|row, column| table.rows[row].cells[column].display())
+        *width = needed_width(&table, column).max(*width);
+        *width
     });
+    let margin = if table.rows.iter().any(|row| row.has_gap) { GAP_MARK_WIDTH } else { 0 };
+    let names = dragged
+        .names(&table.headings, table.rows.len(), margin, &|row, column| table.rows[row].cells[column].display());
 
     let head: Html =
         table.headings.iter().map(|heading| header(heading, props.sort.as_ref(), &props.on_sort, &dragged)).collect();
@@ -77,7 +76,13 @@ fn needed_width(table: &Table, column: usize) -> usize {
     if heading.measure == Measure::Name {
         return NARROWEST_NAME;
     }
-    let cells = table.rows.iter().map(|row| row.cells[column].display().chars().count());
+    // Numbers get room for the largest, so that sorting moves no column.
+    let largest = Cell::number(heading.largest).display().len();
+    let cells = table.rows.iter().map(|row| match &row.cells[column] {
+        Cell::Size(_) => WIDEST_SIZE,
+        Cell::Number(_) if heading.largest.is_some() => largest,
+        cell => cell.display().chars().count(),
+    });
     // Letters are wider than the digit that is the unit, and a kind has a swatch.
     let allowance = if heading.field == "kind" { 3 } else { usize::from(heading.measure == Measure::Word) };
     (cells.max().unwrap_or(0) + allowance).max(heading.title.chars().count()).min(WIDEST_WORD) + PADDING
@@ -106,7 +111,7 @@ pub(super) fn header(
                 <span>{ &*heading.title }</span>
                 <span aria-hidden="true">{ descending.map(|descending| if descending { "↓" } else { "↑" }) }</span>
             </button>
-            { widths.grip(&heading.field) }
+            { widths.controls(heading) }
         </div>
     }
 }
@@ -116,7 +121,7 @@ struct CellsProps {
     row: TableRow,
     headings: Rc<Vec<Heading>>,
     /// For each column of names, its own.
-    names: Vec<Option<Html>>,
+    names: Vec<Option<String>>,
 }
 
 /// A component, so that a row is not drawn again each time that more of the file has been read.
@@ -146,7 +151,7 @@ fn Cells(CellsProps { row, headings, names }: &CellsProps) -> Html {
                 if index == 0 && row.has_gap {
                     <span class="caution" role="img" aria-label="Not read completely" title="Not read completely">{ "⚠ " }</span>
                 }
-                { names[index].clone().unwrap_or_else(|| text.into()) }
+                { names[index].clone().unwrap_or(text) }
             </div>
         }
     };

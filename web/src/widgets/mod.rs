@@ -6,6 +6,7 @@ pub mod detail;
 mod elided;
 mod export_button;
 mod hex_view;
+mod measure;
 mod menu;
 mod message;
 mod plain_table;

@@ -9,7 +9,6 @@ use yew::prelude::*;
 use super::VirtualList;
 use super::column_widths::{ColumnWidths, use_column_widths};
 use super::data_table::header;
-use super::elided::elided_columns;
 
 const WIDEST: usize = 30;
 
@@ -42,13 +41,12 @@ pub struct Props {
 #[component]
 pub fn PlainTable(props: &Props) -> Html {
     let widths = use_column_widths();
-    let names = use_memo((props.rows.clone(), props.columns.clone()), |(rows, columns)| {
-        elided_columns(columns, rows.len(), &|row, column| rows[row].get(column).map_or("", |cell| &*cell.text).into())
-    });
+    let text = |row: usize, column: usize| props.rows[row].get(column).map_or("", |cell| &*cell.text).into();
+    let names = widths.names(&props.columns, props.rows.len(), 0, &text);
     let title = |column: &Heading| match &props.on_sort {
         Some(on_sort) => header(column, props.sort.as_ref(), on_sort, &widths),
         None => {
-            html! { <div role="columnheader" class={classes!("fixed", class_of(column))}>{ &*column.title }{ widths.grip(&column.field) }</div> }
+            html! { <div key={&*column.field} role="columnheader" class={classes!("fixed", class_of(column))}>{ &*column.title }{ widths.controls(column) }</div> }
         }
     };
     let (rows, columns, offset) = (props.rows.clone(), props.columns.clone(), props.offset);
@@ -67,15 +65,14 @@ pub fn PlainTable(props: &Props) -> Html {
 }
 
 fn layout(Props { columns, rows, .. }: &Props, widths: &ColumnWidths) -> String {
-    widths.style(columns.iter().enumerate().map(|(index, column)| {
+    widths.style(columns, &|index, column| {
         let lengths = rows.iter().filter_map(|row| Some(row.get(index)?.text.chars().count()));
-        let is_name = column.measure == Measure::Name;
-        (
-            &*column.field,
-            if is_name { WIDEST } else { lengths.fold(column.title.len(), usize::max).min(WIDEST) + 4 },
-            is_name,
-        )
-    }))
+        if column.measure == Measure::Name {
+            WIDEST
+        } else {
+            lengths.fold(column.title.len(), usize::max).min(WIDEST) + 4
+        }
+    })
 }
 
 fn class_of(column: &Heading) -> &'static str {
@@ -86,10 +83,10 @@ fn class_of(column: &Heading) -> &'static str {
     }
 }
 
-fn cell(cell: &DiffCell, column: &Heading, name: Option<Html>) -> Html {
+fn cell(cell: &DiffCell, column: &Heading, name: Option<String>) -> Html {
     html! {
         <div role="gridcell" class={class_of(column)} title={cell.text.clone()} data-trend={cell.trend.map(<&str>::from)}>
-            { name.unwrap_or_else(|| cell.text.clone().into()) }
+            { name.unwrap_or_else(|| cell.text.clone()) }
         </div>
     }
 }

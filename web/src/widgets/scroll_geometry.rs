@@ -4,8 +4,6 @@ use std::ops::Range;
 
 /// Firefox allows 17 million pixels, and Chromium 33 million divided by the device's pixel ratio.
 const MAX_EXTENT: f64 = 8_000_000.0;
-/// Drawn beyond each edge, since the browser scrolls before the page hears of it.
-const SPARE_ROWS: usize = 12;
 
 /// Lengths are CSS pixels. An *offset* counts in the rows laid end to end, a *scroll top* in the
 /// element that stands for them; the two are equal until the element reaches [`MAX_EXTENT`].
@@ -25,9 +23,14 @@ impl Geometry {
         ((self.viewport / self.row_height) as usize).max(1)
     }
 
-    pub fn drawn_rows(self, scroll_top: f64) -> Range<usize> {
-        let first = (self.offset(scroll_top) / self.row_height) as usize;
-        first.saturating_sub(SPARE_ROWS)..(first + self.rows_per_screen() + 2 + SPARE_ROWS).min(self.rows)
+    pub fn first_row(self, scroll_top: f64) -> usize {
+        (self.offset(scroll_top) / self.row_height) as usize
+    }
+
+    /// Those on the screen, and `spare` more beyond each edge.
+    pub fn drawn_rows(self, scroll_top: f64, spare: usize) -> Range<usize> {
+        let first = self.first_row(scroll_top);
+        first.saturating_sub(spare)..(first + self.rows_per_screen() + 2 + spare).min(self.rows)
     }
 
     /// Where in the element `row` must be drawn to appear in its place.
@@ -80,7 +83,7 @@ mod tests {
                 for from in [0.0, list.extent()] {
                     let scroll_top = list.reveal(row, from);
                     let on_screen = list.position(row, scroll_top) - scroll_top;
-                    assert!(list.drawn_rows(scroll_top).contains(&row));
+                    assert!(list.drawn_rows(scroll_top, 0).contains(&row));
                     assert!((-0.01..=676.01).contains(&on_screen), "row {row} of {} at {on_screen}", list.rows);
                 }
             }
@@ -94,7 +97,7 @@ mod tests {
 
     #[test]
     fn a_list_that_shrank_draws_the_rows_it_has() {
-        assert_eq!(list(5).drawn_rows(90_000.0), 0..5);
-        assert_eq!(list(0).drawn_rows(90_000.0), 0..0);
+        assert_eq!(list(5).drawn_rows(90_000.0, 12), 0..5);
+        assert_eq!(list(0).drawn_rows(90_000.0, 12), 0..0);
     }
 }

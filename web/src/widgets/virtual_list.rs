@@ -1,13 +1,15 @@
 //! A scrolling grid of equal rows that draws only those on screen. It owns the keys and the ARIA state.
 
+use std::cell::Cell;
 use std::ops::Range;
+use std::rc::Rc;
 use std::time::Duration;
 
-use wasm_bindgen::prelude::*;
-use web_sys::{Element, ResizeObserver};
+use web_sys::Element;
 use yew::platform::{spawn_local, time::sleep};
 use yew::prelude::*;
 
+use super::measure::use_measure;
 use super::scroll_geometry::Geometry;
 
 /// Rows are asked for in whole blocks, so that most scrolling needs no new answer. Every row of an answer takes time to
@@ -15,6 +17,10 @@ use super::scroll_geometry::Geometry;
 const BLOCK: usize = 24;
 /// What to ask for before the list has said what it needs.
 pub const FIRST_ROWS: Range<usize> = 0..3 * BLOCK;
+/// Drawn beyond each edge, since the browser scrolls before the page hears of it.
+const SPARE_ROWS: usize = 12;
+/// After this long at one place, another leap is unlikely.
+const REST: Duration = Duration::from_millis(100);
 /// How many more rows a gradual list draws in each frame.
 const ROWS_PER_STEP: usize = 8;
 const STEP: Duration = Duration::from_millis(16);
@@ -55,14 +61,17 @@ pub struct Props {
 #[component]
 pub fn VirtualList(props: &Props) -> Html {
     let node = use_node_ref();
-    let height = use_height(&node);
+    let height = use_measure(&node, |list| list.client_height().into());
     let head_rows = usize::from(props.head.is_some());
     let row_height = f64::from(props.row_height);
     let viewport = (height - head_rows as f64 * row_height).max(0.0);
     let geometry = Geometry { rows: props.rows, row_height, viewport };
     // Not from the top, or rows that nobody sees would be asked for and drawn first.
     let scroll_top = use_state_eq(|| geometry.start_at(props.start_at));
-    let drawn = geometry.drawn_rows(*scroll_top);
+    // While the scroll bar is dragged, the rows around the screen would never be seen.
+    let is_leaping = use_leap(geometry.first_row(*scroll_top), 2 * geometry.rows_per_screen() + SPARE_ROWS);
+    let (spare_rows, spare_blocks) = if is_leaping { (0, 0) } else { (SPARE_ROWS, 1) };
+    let drawn = geometry.drawn_rows(*scroll_top, spare_rows);
 
     let scroll = {
         let (node, scroll_top) = (node.clone(), scroll_top.setter());
@@ -89,7 +98,7 @@ pub fn VirtualList(props: &Props) -> Html {
     });
 
     let on_need = props.on_need.clone();
-    let blocks = (drawn.start / BLOCK).saturating_sub(1)..drawn.end / BLOCK + 2;
+    let blocks = (drawn.start / BLOCK).saturating_sub(spare_blocks)..drawn.end / BLOCK + 1 + spare_blocks;
     use_effect_with(blocks, move |blocks| on_need.emit(blocks.start * BLOCK..blocks.end * BLOCK));
 
     let onscroll = {
@@ -159,6 +168,25 @@ fn row_for_key(key: &str, selected: Option<usize>, geometry: Geometry) -> Option
     Some(selected.map_or(0, |row| row.saturating_add_signed(step).min(last)))
 }
 
+/// Whether the list came to `row` from more than `reach` rows away, and has not yet rested there.
+#[hook]
+fn use_leap(row: usize, reach: usize) -> bool {
+    let (former, redraw) = (use_mut_ref(|| row), use_force_update());
+    let is_leaping = use_memo(row, |&row| Cell::new(former.replace(row).abs_diff(row) > reach));
+    // It is gone once the list has moved on.
+    let here = is_leaping.get().then(|| Rc::downgrade(&is_leaping));
+    use_effect_with(row, move |_| {
+        let Some(here) = here else { return };
+        spawn_local(async move {
+            sleep(REST).await;
+            if here.upgrade().is_some_and(|is_leaping| is_leaping.replace(false)) {
+                redraw.force_update();
+            }
+        });
+    });
+    is_leaping.get()
+}
+
 /// How many of the `wanted` rows to draw now.
 #[hook]
 fn use_ready_rows(wanted: usize, is_gradual: bool) -> usize {
@@ -173,23 +201,4 @@ fn use_ready_rows(wanted: usize, is_gradual: bool) -> usize {
         }
     });
     if is_gradual { *ready } else { wanted }
-}
-
-/// The inner height of `node`, or 0 until it is laid out.
-#[hook]
-fn use_height(node: &NodeRef) -> f64 {
-    let height = use_state_eq(|| 0.0);
-    let setter = height.setter();
-    use_effect_with(node.clone(), move |node| {
-        let element = node.cast::<Element>().expect_throw("the list is mounted");
-        let measured = element.clone();
-        let measure = Closure::<dyn Fn()>::new(move || setter.set(measured.client_height().into()));
-        let observer = ResizeObserver::new(measure.as_ref().unchecked_ref()).unwrap_throw();
-        observer.observe(&element);
-        move || {
-            observer.disconnect();
-            drop(measure);
-        }
-    });
-    *height
 }
