@@ -13,13 +13,17 @@ use crate::vendors::text::tokens::TokenKind;
 pub const ROW_BYTES: usize = 2000;
 const INDENT: usize = 2;
 
+/// A screen has a thousand, so what one lacks is not sent to the page.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Segment {
     pub text: String,
     pub kind: SyntaxKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub link: Option<Link>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mark: Option<Mark>,
     /// One line for a tooltip: what an opcode does, or a shortened name in full.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub help: Option<String>,
 }
 

@@ -18,6 +18,8 @@ struct Asking<'a>(&'a mut Inspector<Files>, Enclosed);
 impl Carrier for Asking<'_> {
     type Output = Result<Enclosed, Error>;
 
+    // As part of one function with all the others, a browser would stall a core to optimise it.
+    #[inline(never)]
     fn carry<Q: Portable>(self) -> Self::Output {
         self.0.ask(self.1.open::<Q>()).map(|answer| Enclosed::of(&answer))
     }

@@ -14,6 +14,7 @@ pub struct Props {
     pub index: usize,
     pub row: Row,
     pub has_sources: bool,
+    pub is_machine_code: bool,
 }
 
 /// A component, so that scrolling leaves the rows that stay on screen alone.
@@ -34,8 +35,10 @@ pub fn Line(props: &Props) -> Html {
                     { source(reader, row) }
                 }
                 <span class="line-number">{ row.line }</span>
-                <span class="encoding" title={row.encoding.clone()}>{ row.encoding.clone() }</span>
-                { gauge(row.gauge) }
+                if props.is_machine_code {
+                    <span class="encoding" title={row.encoding.clone()}>{ row.encoding.clone() }</span>
+                    { gauge(row.gauge) }
+                }
                 <span class="arrows" aria-hidden="true">{ for row.arrows.iter().map(arrow) }</span>
                 { row.fold.map(|fold| fold_button(reader, row.line, fold)) }
             </span>

@@ -66,6 +66,7 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
             browser::after_paint(move || painted.set(true));
         }
     });
+    let is_machine_code = !matches!(module.language, Language::Text(_));
     let line_count = excerpt.as_ref().map(|excerpt| excerpt.line_count);
     let notes = excerpt.as_ref().map(|excerpt| excerpt.notes.clone()).unwrap_or_default();
     let text = match (excerpt, answered) {
@@ -78,7 +79,7 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
                 let row = index.checked_sub(first).and_then(|index| excerpt.rows.get(index));
                 html! {
                     if let Some(row) = row {
-                        <Line reader={owner.clone()} {index} row={row.clone()} has_sources={excerpt.has_source_lines} />
+                        <Line reader={owner.clone()} {index} row={row.clone()} has_sources={excerpt.has_source_lines} {is_machine_code} />
                     }
                 }
             };
@@ -108,7 +109,7 @@ pub fn Viewer(Props { module, offset }: &Props) -> Html {
         "viewer",
         extension(module.language),
         reading.shows_bytes.then_some("shows-bytes"),
-        (reading.shows_gauges && !matches!(module.language, Language::Text(_))).then_some("shows-gauges"),
+        reading.shows_gauges.then_some("shows-gauges"),
         shows_sources.then_some("shows-sources"),
     );
     let (pick, compared) = (reading.pick.clone(), reading.compared.clone());
