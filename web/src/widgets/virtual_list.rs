@@ -187,10 +187,10 @@ fn use_leap(row: usize, reach: usize) -> bool {
     is_leaping.get()
 }
 
-/// How many of the `wanted` rows to draw now.
+/// How many of the `wanted` rows to draw now. The first step is the list itself.
 #[hook]
 fn use_ready_rows(wanted: usize, is_gradual: bool) -> usize {
-    let ready = use_state(|| if is_gradual { ROWS_PER_STEP } else { usize::MAX });
+    let ready = use_state(|| if is_gradual { 0 } else { usize::MAX });
     let setter = ready.setter();
     use_effect_with((*ready < wanted).then_some(*ready), move |&short| {
         if let Some(ready) = short {
