@@ -10,6 +10,7 @@ use super::rows::{KernelRow, PtxArtifact};
 use super::*;
 use crate::base::error::{Error, ErrorCode};
 use crate::base::id::{Id, UnitId};
+use crate::base::location::Span;
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -178,8 +179,12 @@ fn check_objects(document: &Document) -> Result<(), Error> {
         let amd = object.amd_target_metadata.as_ref();
         let notes =
             amd.into_iter().flat_map(|amd| &amd.notes).map(|note| ("amd_target_metadata.notes", Some(&note.location)));
+        // In a stream, a member is listed with the size that it states, before an early end can be known.
+        let parent = object.parent_id.as_ref().and_then(|id| objects.get(id));
+        let may_be_cut = object.kind == ObjectKind::Member && parent.is_some_and(|one| one.inspection.is_gap());
+        let start = may_be_cut.then(|| object.location.moved_to(Span::new(object.location.span().offset, 0)));
         let locations = [
-            ("location", Some(&object.location)),
+            ("location", Some(start.as_ref().unwrap_or(&object.location))),
             ("metadata_location", object.metadata_location.as_ref()),
             ("cuda_target_header.location", object.cuda_target_header.as_ref().map(|header| &header.location)),
             ("amd_target_metadata.header_location", amd.map(|amd| &amd.header_location)),
@@ -192,7 +197,7 @@ fn check_objects(document: &Document) -> Result<(), Error> {
     Ok(())
 }
 
-fn check_inside(field: impl Display, span: crate::base::location::Span, size: Option<u64>) -> Result<(), Error> {
+fn check_inside(field: impl Display, span: Span, size: Option<u64>) -> Result<(), Error> {
     match size {
         Some(size) if span.end() > size => {
             Err(invalid(field, format!("it ends at {}, past its container's {size} bytes", span.end())))
