@@ -14,6 +14,10 @@ pub enum Finish {
     Optimised,
 }
 
+pub fn page(shell: &Shell) -> PathBuf {
+    shell.current_dir().join("dist/index.html")
+}
+
 /// Returns the path of the page.
 pub fn build(host: &Shell, finish: Finish) -> Result<PathBuf> {
     let shell = setup::page_tools(host)?;
@@ -23,7 +27,7 @@ pub fn build(host: &Shell, finish: Finish) -> Result<PathBuf> {
     cmd!(shell, "trunk build --dist {parts} {release...}").env_remove("NO_COLOR").run()?;
 
     let page = inline::page(&parts, &shell.current_dir().join("www"))?;
-    let path = shell.current_dir().join("dist/index.html");
+    let path = self::page(host);
     shell.write_file(&path, &page)?;
     let gzipped = inline::gzip(page.as_bytes())?;
     eprintln!("{}: {} kB, {} kB gzipped", path.display(), page.len() / 1000, gzipped.len() / 1000);

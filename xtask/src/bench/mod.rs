@@ -11,14 +11,13 @@ mod table;
 
 use std::num::NonZeroUsize;
 use std::path::{self, PathBuf};
-use std::thread;
+use std::{env, thread};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use xshell::{Shell, cmd};
 
-use crate::dist::{self, Finish};
-use crate::{corpus, setup};
+use crate::{corpus, dist, setup};
 
 #[derive(Args)]
 pub struct Options {
@@ -105,7 +104,12 @@ pub fn run(shell: &Shell, options: &Options) -> Result<()> {
             None
         }
         Some(path) => Some(path::absolute(path)?),
-        None => Some(dist::build(shell, Finish::Optimised)?),
+        None => {
+            // Packing it here would raise the least peak memory that a child can be seen to have.
+            let xtask = env::current_exe()?;
+            cmd!(shell, "{xtask} dist").quiet().run()?;
+            Some(dist::page(shell))
+        }
     };
     let bench = Bench { shell, runs: options.runs, fatlens };
 
