@@ -65,6 +65,11 @@ impl DecodeBudget {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.used.get() > self.allowance
+        !self.allows(self.used.get())
+    }
+
+    /// Whether the whole of it is enough for `bytes`.
+    pub fn allows(&self, bytes: u64) -> bool {
+        bytes <= self.allowance
     }
 }

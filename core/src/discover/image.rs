@@ -51,7 +51,9 @@ impl RunningJob<'_> {
         }
         if entry.object.kind.is_gpu_image() {
             compare_targets(&mut entry.object);
-            entry = self.within_request(entry);
+            if let Some(inspection) = self.lesser_request(&entry.object) {
+                entry = cut_back(entry, inspection);
+            }
             if let (true, Some(Ok(space))) = (self.options.survey.is_wanted(), opened) {
                 self.scratch.surveyor.survey(&self.options.survey, &self.options.limits, &mut entry, space);
             }
@@ -82,23 +84,16 @@ impl RunningJob<'_> {
         self.conclude_without_payload(entry)
     }
 
-    /// A bare image is read to learn its target. What else was learnt is dropped if it was not asked for.
-    fn within_request(&self, entry: Entry) -> Entry {
-        let (object, selection) = (&entry.object, &self.options.selection);
-        let inspection = match self.options.analysis {
-            _ if !selection.admits_place(object) => Inspection::NotSelected,
-            _ if object.hides_code() => object.inspection,
-            _ if !selection.admits_target(object.target.as_deref()) => Inspection::NotSelected,
-            Analysis::Inventory => Inspection::Inventory,
-            Analysis::Kernels => return entry,
-        };
-        match (inspection.is_gap(), self.options.analysis) {
-            (true, Analysis::Kernels) => entry,
-            (true, _) => Entry::new(entry.object, entry.codec),
-            (false, _) => Entry::new(
-                Object { inspection, limitations: Vec::new(), sha256: None, variables: Vec::new(), ..entry.object },
-                entry.codec,
-            ),
+    /// A bare image is read to learn its target. This is its state if what else was learnt was not asked for.
+    fn lesser_request(&self, object: &Object) -> Option<Inspection> {
+        let selection = &self.options.selection;
+        match self.options.analysis {
+            _ if !selection.admits_place(object) => Some(Inspection::NotSelected),
+            Analysis::Kernels if object.hides_code() => None,
+            _ if object.hides_code() => Some(object.inspection),
+            _ if !selection.admits_target(object.target.as_deref()) => Some(Inspection::NotSelected),
+            Analysis::Inventory => Some(Inspection::Inventory),
+            Analysis::Kernels => None,
         }
     }
 
@@ -224,4 +219,12 @@ pub(super) fn compare_targets(object: &mut Object) {
         (Some(_), None) if object.inspection == Inspection::Unsupported => Consistency::Unexamined,
         _ => Consistency::Unknown,
     };
+}
+
+/// Leaves out what reading found beyond `inspection`. A gap keeps its reasons.
+fn cut_back(Entry { object, codec, .. }: Entry, inspection: Inspection) -> Entry {
+    if inspection.is_gap() {
+        return Entry::new(object, codec);
+    }
+    Entry::new(Object { inspection, limitations: Vec::new(), sha256: None, variables: Vec::new(), ..object }, codec)
 }

@@ -60,7 +60,10 @@ impl<'w> RunningJob<'w> {
         self.rows_made += 1;
         self.outcome.entries.push(entry);
         if self.kernels_held >= KERNELS_PER_OUTCOME || self.outcome.entries.len() >= ENTRIES_PER_OUTCOME {
+            // The next is likely as full, and rows are large to move.
+            let (entries, units) = (self.outcome.entries.len(), self.outcome.units.len());
             self.send();
+            (self.outcome.entries, self.outcome.units) = (Vec::with_capacity(entries), Vec::with_capacity(units));
         }
     }
 

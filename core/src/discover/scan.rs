@@ -130,13 +130,14 @@ impl<'a> Scanner<'a> {
             return ScanStep::End;
         }
         let position = self.position;
-        find_signatures(chunk, CHUNK as usize, |at, check| self.candidates.push((position + at as u64, check)));
+        const SIEVE: Sieve = Sieve::of(&SIGNATURES);
+        find(&SIEVE, &SIGNATURES, chunk, |at, check| self.candidates.push((position + at, check)));
         if position + CHUNK > self.appended_from {
-            for (magic, recognise) in packed::APPENDED {
-                let offsets = memchr::memmem::find_iter(chunk, magic).map(|at| position + at as u64);
-                let offsets = offsets.filter(|offset| (self.appended_from..position + CHUNK).contains(offset));
-                self.candidates.extend(offsets.map(|offset| (offset, Check::Packed(recognise))));
-            }
+            const APPENDED: Sieve = Sieve::of(&packed::APPENDED);
+            find(&APPENDED, &packed::APPENDED, chunk, |at, recognise| {
+                let offset = Some(position + at).filter(|&offset| offset >= self.appended_from);
+                self.candidates.extend(offset.map(|offset| (offset, Check::Packed(recognise))));
+            });
             self.candidates.order_by(|&(offset, _)| offset);
         }
         self.candidates.reverse();
@@ -169,12 +170,11 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Calls `hit` for each signature that starts in the first `length` bytes of `chunk`.
-fn find_signatures(chunk: &[u8], length: usize, mut hit: impl FnMut(usize, Check)) {
-    const SIEVE: Sieve = Sieve::of(&SIGNATURES);
-    SIEVE.sift(chunk, &mut |at| {
-        let starts_here = |magic: &[u8]| at < length && magic[0] == chunk[at] && chunk[at..].starts_with(magic);
-        SIGNATURES.iter().filter(|(magic, _)| starts_here(magic)).for_each(|&(_, check)| hit(at, check));
+/// Calls `hit` for each of `magics` that starts in `chunk`, before its overlap. `sieve` is theirs.
+fn find<T: Copy>(sieve: &Sieve, magics: &[(&[u8], T)], chunk: &[u8], mut hit: impl FnMut(u64, T)) {
+    sieve.sift(chunk, &mut |at| {
+        let starts_here = |magic: &[u8]| at < CHUNK as usize && magic[0] == chunk[at] && chunk[at..].starts_with(magic);
+        magics.iter().filter(|(magic, _)| starts_here(magic)).for_each(|&(_, found)| hit(at as u64, found));
     });
 }
 

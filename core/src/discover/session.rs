@@ -167,7 +167,7 @@ impl Session {
         outcome.units.into_iter().for_each(|unit| self.store.add_unit(unit));
         outcome.entries.into_iter().for_each(|entry| self.store.add_entry(entry));
         outcome.facts.into_iter().for_each(|fact| self.learn(fact));
-        if self.is_done()
+        if self.is_complete()
             && let Some(links) = self.links.take().filter(|links| links::are_any(links, self.store.report()))
         {
             links::apply(links, self.store.edit());
@@ -271,6 +271,11 @@ impl Session {
     /// Whether the read has failed, or no job waits or runs.
     pub fn is_done(&self) -> bool {
         self.error.is_some() || (self.waiting.is_empty() && self.running == 0)
+    }
+
+    /// Whether all rows are there, and within the limits.
+    fn is_complete(&self) -> bool {
+        self.is_done() && self.error.is_none() && self.check_totals().is_ok()
     }
 
     pub fn error(&self) -> Option<&Error> {

@@ -27,6 +27,7 @@ impl Walker<'_, '_> {
 
     fn scan_with_appended(&mut self, span: Span, appended_from: u64) {
         let placement = Placement { found_by_scanning: true, ..Placement::of(self.scope) };
+        self.scope.space.expect(span);
         let (mut scanner, mut reported) = (Scanner::new(self.scope.space, span, &self.limits), span.offset);
         scanner.appended_from = appended_from;
         scanner.is_cut_short = self.has_gaps() && span.end() == self.scope.space.size();

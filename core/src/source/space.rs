@@ -16,6 +16,13 @@ pub trait Ranged {
     /// Fills as much of `buffer` as there are bytes for, and says how much.
     fn fill(&self, offset: u64, buffer: &mut [u8]) -> Result<usize, Fault>;
 
+    /// Adds up to `most` bytes to `bytes`.
+    fn append(&self, offset: u64, most: usize, bytes: &mut Vec<u8>) -> Result<(), Fault> {
+        let start = bytes.len();
+        bytes.resize(start + most, 0);
+        self.fill(offset, &mut bytes[start..]).map(|filled| bytes.truncate(start + filled))
+    }
+
     /// Whether there may be fewer bytes than were stated, so that no buffer may be sized by that.
     fn may_end_early(&self) -> bool {
         false
@@ -25,6 +32,9 @@ pub trait Ranged {
     fn look_ahead(&self, _most: u64) -> u64 {
         0
     }
+
+    /// All bytes before `end` are about to be read. If that would pass the decode budget, it may spend it at once.
+    fn expect(&self, _end: u64) {}
 }
 
 #[derive(Clone, Copy)]
@@ -51,6 +61,13 @@ impl<'a> Space<'a> {
         match *self {
             Self::Memory(bytes) => Self::Memory(span.of(bytes).unwrap_or_default()),
             Self::Ranged(source, window) => Self::Ranged(source, span.shifted(window.offset)),
+        }
+    }
+
+    /// See [`Ranged::expect`].
+    pub fn expect(&self, span: Span) {
+        if let Self::Ranged(source, window) = self.clip(span) {
+            source.expect(window.end());
         }
     }
 
@@ -127,18 +144,21 @@ impl<'a> Space<'a> {
             let start = bytes.len();
             let step = STEP.min(usize::try_from(self.size() - start as u64).unwrap_or(STEP));
             bytes.try_reserve(step).map_err(no_memory)?;
-            bytes.resize(start + step, 0);
-            let filled = self.fill(start as u64, &mut bytes[start..])?;
-            bytes.truncate(start + filled);
+            match self.clip(Span::new(start as u64, step as u64)) {
+                Self::Memory(piece) => bytes.extend_from_slice(piece),
+                Self::Ranged(source, piece) => source.append(piece.offset, step, &mut bytes)?,
+            }
             let mut least = bytes.len() as u64;
             if let Self::Ranged(source, window) = self.clip(Span::new(0, self.size()))
                 && window.size >= Stream::UNKNOWN_SIZE / 2
+                // Measuring decodes it twice, which only a large one is worth.
+                && least > limits.member_bytes / 4
             {
                 let end = source.look_ahead(window.offset.saturating_add(limits.member_bytes));
                 least = least.max(end.saturating_sub(window.offset));
             }
             limits.check(Limit::MemberBytes, least, "its size so far")?;
-            if filled < STEP {
+            if bytes.len() - start < STEP {
                 return Ok(bytes);
             }
         }

@@ -41,7 +41,15 @@ pub struct Stream<'a> {
     size: u64,
     stored: Space<'a>,
     codec: Codec,
-    seen_ahead: OnceCell<u64>,
+    seen_ahead: OnceCell<Measured>,
+}
+
+#[derive(Clone, Copy)]
+struct Measured {
+    /// It has at least this.
+    size: u64,
+    /// What decoding that takes of a budget.
+    cost: u64,
 }
 
 struct State<'a> {
@@ -57,6 +65,11 @@ impl State<'_> {
         Span::new(self.held_offset, self.held.len() as u64)
     }
 
+    fn forget_before(&mut self, offset: u64) {
+        let count = offset.saturating_sub(self.held_offset).min(self.held.len() as u64);
+        self.held_offset += self.held.drain(..count as usize).len() as u64;
+    }
+
     /// Decodes until the byte at `offset` is held, or the data ends.
     fn reach(&mut self, offset: u64, decode_budget: &DecodeBudget) {
         if let Some(start) = self.decoder.seek(offset, self.held_span()) {
@@ -66,7 +79,7 @@ impl State<'_> {
         while offset >= self.held_span().end() && !self.ended {
             // Seldom, since it moves what is kept.
             if self.held.len() > 4 * HISTORY {
-                self.held_offset += self.held.drain(..self.held.len() - HISTORY).len() as u64;
+                self.forget_before(self.held_span().end() - HISTORY as u64);
             }
             let before = self.held.len();
             let more = self.decoder.decode_more(&mut self.held);
@@ -117,6 +130,33 @@ impl<'a> Stream<'a> {
         state.held_span().end()
     }
 
+    /// Gives `take` up to `most` bytes, each piece with how many came before it, and says how many there were.
+    fn pieces(&self, offset: u64, most: usize, take: &mut dyn FnMut(usize, &[u8])) -> usize {
+        let (mut state, mut taken) = (self.state.borrow_mut(), 0);
+        while taken < most {
+            let position = offset + taken as u64;
+            state.reach(position, self.decode_budget);
+            let wanted = Span::new(position - state.held_offset, (most - taken) as u64);
+            let piece = wanted.clipped(state.held.len() as u64).of(&state.held).unwrap_or_default();
+            if piece.is_empty() {
+                break;
+            }
+            take(taken, piece);
+            taken += piece.len();
+        }
+        taken
+    }
+
+    /// Decodes it again, to just past `most`.
+    fn measure(&self, most: u64) -> Measured {
+        // Once, and no further than the job could go, so it at most doubles that work.
+        *self.seen_ahead.get_or_init(|| {
+            let budget = self.decode_budget.twin();
+            let twin = Stream::new(self.stored, self.codec, Some(most), Vec::new(), &budget);
+            Measured { size: twin.map_or(0, |twin| twin.finish()), cost: budget.used() }
+        })
+    }
+
     /// Decodes on, and gives the stored size of the frames before whatever else follows. `None` if the first is damaged.
     pub fn whole_end(&self) -> Option<u64> {
         self.finish();
@@ -147,20 +187,16 @@ impl Resumable for Stream<'_> {
 impl Ranged for Stream<'_> {
     /// Damage reads as an early end. Whoever opened the stream reports its [`fault`](Self::fault).
     fn fill(&self, offset: u64, buffer: &mut [u8]) -> Result<usize, Fault> {
-        let mut state = self.state.borrow_mut();
-        let mut filled = 0;
-        while filled < buffer.len() {
-            let position = offset + filled as u64;
-            state.reach(position, self.decode_budget);
-            let wanted = Span::new(position - state.held_offset, (buffer.len() - filled) as u64);
-            let bytes = wanted.clipped(state.held.len() as u64).of(&state.held).unwrap_or_default();
-            if bytes.is_empty() {
-                break;
-            }
-            buffer[filled..filled + bytes.len()].copy_from_slice(bytes);
-            filled += bytes.len();
+        Ok(self.pieces(offset, buffer.len(), &mut |at, piece| buffer[at..at + piece.len()].copy_from_slice(piece)))
+    }
+
+    fn append(&self, offset: u64, most: usize, bytes: &mut Vec<u8>) -> Result<(), Fault> {
+        let taken = self.pieces(offset, most, &mut |_, piece| bytes.extend_from_slice(piece));
+        // Whoever keeps this much steps back in their own copy. Holding little here keeps it in the cache.
+        if bytes.len() > HISTORY {
+            self.state.borrow_mut().forget_before(offset + taken as u64);
         }
-        Ok(filled)
+        Ok(())
     }
 
     fn may_end_early(&self) -> bool {
@@ -172,11 +208,17 @@ impl Ranged for Stream<'_> {
         if self.state.borrow().held_span().end() <= suspect {
             return 0;
         }
-        *self.seen_ahead.get_or_init(|| {
-            // Once, and no further than the job could go, so it at most doubles that work.
-            let budget = self.decode_budget.twin();
-            let twin = Stream::new(self.stored, self.codec, Some(most), Vec::new(), &budget);
-            twin.map_or(0, |twin| twin.finish())
-        })
+        self.measure(most).size
+    }
+
+    fn expect(&self, end: u64) {
+        // A stated size may be that of a file that was cut short, so the bytes have to be there.
+        if end < Self::UNKNOWN_SIZE / 2
+            && !self.decode_budget.allows(end)
+            && let Measured { cost, .. } = self.measure(end)
+            && !self.decode_budget.allows(cost)
+        {
+            _ = self.decode_budget.charge(cost);
+        }
     }
 }

@@ -12,7 +12,6 @@ pub mod cubin;
 pub mod elf;
 pub mod fatbin;
 pub mod host;
-#[expect(dead_code, reason = "other tests use the rest")]
 #[path = "../../library/pack.rs"]
 pub mod pack;
 pub mod pe;

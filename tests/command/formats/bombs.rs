@@ -3,6 +3,7 @@
 use crate::build::bombs::BOMBS;
 use crate::build::cubin::Cubin;
 use crate::build::fatbin::{Entry, fatbin};
+use crate::build::pack::{tar, zstd};
 use crate::harness::*;
 
 const LIMITS: &str = "--max table-bytes=2000000 --max sections=5000 --max objects=1000 --max expansion=0";
@@ -40,12 +41,35 @@ fn an_image_with_too_many_kernels_keeps_the_first_and_spares_its_neighbour() {
     assert_mentions(&error["message"], &["`report-bytes`", "--max"]);
 }
 
+#[test]
+fn a_member_that_only_states_too_much_is_read_as_far_as_it_goes_and_its_report_opens() {
+    let mut header = tar::Header::new_gnu();
+    header.set_path("cache").unwrap();
+    header.set_size(20 << 30);
+    header.set_cksum();
+    let start = [header.as_bytes(), &[b'?'; 64][..], &Cubin::default().bytes(), &[0; 4096]].concat();
+    let input = Input::new(zstd(&start));
+    let report = input.run("report").text();
+    assert_mentions(&report, &["cut short"]);
+    for file in [input, Input::new(report)] {
+        assert_eq!(column(&file.run("kernels --json").json()["rows"], "member"), serde_json::json!(["cache"]));
+    }
+}
+
+#[test]
+fn members_that_are_held_are_decoded_once() {
+    let large = [Cubin::default().bytes(), vec![0; 6 << 20]].concat();
+    let input = Input::new(zstd(&tar(&[("a", &large), ("b", &large), ("c", &large)])));
+    let report = input.report_with("--max expansion=0 --max total-bytes=20000000");
+    assert_eq!(column(&report["kernels"], "member"), serde_json::json!(["a", "b", "c"]));
+}
+
 /// The command gets less memory than the limit would take.
 #[cfg(target_os = "linux")]
 #[test]
 fn a_stream_past_its_limit_is_refused_without_being_held() {
-    let head = crate::build::pack::zstd(&crate::build::host::library("", &[], &[]));
-    let input = Input::new([head, crate::build::pack::zstd(&[0; 1 << 20]).repeat(300)].concat());
+    let head = zstd(&crate::build::host::library("", &[], &[]));
+    let input = Input::new([head, zstd(&[0; 1 << 20]).repeat(300)].concat());
     let script = "ulimit -d 200000; exec \"$0\" report \"$1\" --jobs 1 --max member-bytes=250000000";
     let run =
         Run::of(std::process::Command::new("sh").args(["-c", script]).arg(command(&[]).get_program()).arg(&input.path));

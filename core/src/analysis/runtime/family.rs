@@ -105,7 +105,7 @@ impl ApiFamily {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    &path[memchr::memrchr2(b'/', b'\\', path.as_bytes()).map_or(0, |slash| slash + 1)..]
 }
 
 /// A few HIP functions have C++ linkage: `_Z24hipExtModuleLaunchKernel...`.

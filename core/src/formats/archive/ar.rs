@@ -67,8 +67,8 @@ impl<'a> Cursor<'a> {
                 {
                     let onward = Span::new(offset, self.limits.name_bytes).clipped(self.long_names.len() as u64);
                     // GNU ends a name with "/\n", and MSVC with a NUL.
-                    let name =
-                        onward.of(&self.long_names).unwrap_or_default().split(|byte| b"\0\n".contains(byte)).next();
+                    let onward = onward.of(&self.long_names).unwrap_or_default();
+                    let name = onward.get(..memchr::memchr2(0, b'\n', onward).unwrap_or(onward.len()));
                     let name = name.filter(|name| !name.is_empty()).ok_or_else(bad_header)?;
                     return Ok(Some(Member::plain(name.strip_suffix(b"/").unwrap_or(name), header, stored)));
                 }

@@ -78,7 +78,10 @@ fn read_metadata(text: &[u8], entry: &mut Entry, memory: &MemoryBudget) -> Resul
 /// Points each kernel at its code, and adds those that have no metadata, as in a dump.
 fn add_code(text: &[u8], entry: &mut Entry, memory: &MemoryBudget) -> Result<(), Fault> {
     // Any line may be a function.
-    memory.charge::<OutlinedFunction<'_>>(memchr::memchr2_iter(b'\n', b'\r', text).count(), "lines")?;
+    for piece in text.chunks(64 << 10) {
+        let ends = b"\n\r".map(|end| memchr::memchr_iter(end, piece).count());
+        memory.charge::<OutlinedFunction<'_>>(ends.iter().sum(), "lines")?;
+    }
     let described: HashMap<Name, usize> = entry.kernels.iter().map(|kernel| kernel.name.clone()).zip(0..).collect();
     for OutlinedFunction { name, is_kernel, extent } in outline(text).functions {
         let (name, lines) = (Name::from_bytes(name), whole_lines(text, extent));

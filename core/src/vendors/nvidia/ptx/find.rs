@@ -24,7 +24,7 @@ fn is_banner(line: &[u8]) -> bool {
         let key = line.iter().take_while(|&&byte| byte.is_ascii_alphabetic() || b"_ ".contains(&byte)).count();
         key > 1 && line[key - 1] == b' ' && line.get(key) == Some(&b'=')
     };
-    words.iter().any(|word| line.starts_with(word)) || is_setting()
+    !line.starts_with(b".") && (words.iter().any(|word| line.starts_with(word)) || is_setting())
 }
 
 /// The offset of the first line from `position` on that is neither blank nor a banner.
