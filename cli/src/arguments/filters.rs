@@ -5,7 +5,7 @@ use fatlens_core::frontend::{Filters, ObjectKind, Selection};
 
 const HEADING: &str = "Filters (repeat one for any of its values)";
 
-/// Images that these leave out are not decoded.
+// Images that these leave out are not decoded.
 #[derive(Args, Clone)]
 struct PlaceFilters {
     /// Only this GPU: sm_90, gfx90a, gfx906:xnack+ or a whole triple
@@ -35,7 +35,7 @@ struct NameFilter {
     names: Vec<String>,
 }
 
-/// For two files, where a row's id would mean two things.
+// For two files, where a row's id would mean two things.
 #[derive(Args, Clone)]
 pub struct PairFilters {
     #[command(flatten)]
@@ -54,7 +54,7 @@ pub struct ImageFilters {
     kinds: KindFilter,
 }
 
-/// For commands that read code, where the kind of image is given.
+// For commands that read code, where the kind of image is given.
 #[derive(Args)]
 pub struct CodeFilters {
     #[command(flatten)]
@@ -68,7 +68,7 @@ pub struct CodeFilters {
     ids: Vec<String>,
 }
 
-/// For commands that show PTX where a kernel has both that and SASS.
+// For commands that show PTX where a kernel has both that and SASS.
 #[derive(Args)]
 pub struct LanguageFilters {
     #[command(flatten)]

@@ -26,7 +26,7 @@ pub struct Reading {
     pub effort: Effort,
 }
 
-/// What a read may use.
+// What a read may use.
 #[derive(Args)]
 pub struct Effort {
     /// Threads to read with [default: one for each core, up to 16]

@@ -39,7 +39,10 @@ pub struct CommandLine {
     overview: overview::Arguments,
 }
 
+// Only the chosen command's options are built, which shows in a run on a small file. They come last, so a doc comment on
+// a struct of them would replace the command's description.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Say which packages of this machine's Python environment run on its GPUs, and what to do
     #[command(after_help = doctor::EXAMPLES)]

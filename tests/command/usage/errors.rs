@@ -86,13 +86,15 @@ fn strict_fails_on_partial_coverage_and_still_answers() {
 }
 
 #[test]
-fn every_help_has_an_example() {
+fn every_help_has_its_description_and_an_example() {
     let help = fatlens(&["--help"]).text();
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    let commands: Vec<&str> = commands.filter(|name| !["", "help"].contains(name)).collect();
-    assert!(commands.contains(&"kernels") && help.contains("Example"), "{help}");
-    for command in commands {
-        assert_mentions(fatlens(&[command, "--help"]).text(), &["Example", &format!("\n  fatlens {command}")]);
+    let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split_once(' '));
+    let commands: Vec<_> = commands.filter(|(name, _)| !["", "help"].contains(name)).collect();
+    assert!(commands.iter().any(|(name, _)| *name == "kernels") && help.contains("Example"), "{help}");
+    for (command, description) in commands {
+        let own = fatlens(&[command, "--help"]).text();
+        assert!(own.starts_with(description.trim()), "{own}");
+        assert_mentions(own, &["Example", &format!("\n  fatlens {command}")]);
     }
 }
