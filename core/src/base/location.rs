@@ -62,6 +62,10 @@ impl Location {
         Span::new(self.offset, self.size)
     }
 
+    pub fn end_by(&mut self, end: u64) {
+        Span { offset: self.offset, size: self.size } = self.span().clipped(end);
+    }
+
     /// Another range of the same container and section.
     pub fn moved_to(&self, span: Span) -> Self {
         Self { offset: span.offset, size: span.size, ..self.clone() }

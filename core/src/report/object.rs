@@ -156,6 +156,17 @@ impl Object {
         }
     }
 
+    /// Cuts it to what its container has. In a stream it was listed with its stated size, before the end was known.
+    pub fn end_by(&mut self, end: u64) {
+        if self.location.span().end() > end {
+            self.location.end_by(end);
+            self.encoded_size = self.location.size;
+            if self.compression == Compression::None {
+                self.decoded_size = Some(self.encoded_size);
+            }
+        }
+    }
+
     /// Records that reading has ended, well or not.
     pub fn conclude(&mut self, outcome: Result<(), Fault>) {
         self.inspection = self.inspection.max(Inspection::Complete);

@@ -10,6 +10,7 @@ use super::rows::{KernelRow, PtxArtifact};
 use super::*;
 use crate::base::error::{Error, ErrorCode};
 use crate::base::id::{Id, UnitId};
+use crate::base::kinds::Compression;
 use crate::base::location::Span;
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -161,7 +162,11 @@ fn check_objects(document: &Document) -> Result<(), Error> {
     let check = |field: fmt::Arguments<'_>, location: &Location, owner: &Id| {
         let size = match &location.container_id {
             None => Some(document.artifact.file_size),
-            Some(id) if id.covers(owner) && objects.contains_key(id) => objects[id].decoded_size,
+            Some(id) if id.covers(owner) && objects.contains_key(id) => {
+                // Early reports have stated sizes in a compressed member, even past its end. The store cuts them.
+                let Object { kind, compression, decoded_size, .. } = *objects[id];
+                decoded_size.filter(|_| kind != ObjectKind::Member || compression == Compression::None)
+            }
             Some(id) => return Err(invalid(format!("{field}.container_id"), format!("{id} does not hold {owner}"))),
         };
         check_inside(field, location.span(), size)
@@ -179,12 +184,8 @@ fn check_objects(document: &Document) -> Result<(), Error> {
         let amd = object.amd_target_metadata.as_ref();
         let notes =
             amd.into_iter().flat_map(|amd| &amd.notes).map(|note| ("amd_target_metadata.notes", Some(&note.location)));
-        // In a stream, a member is listed with the size that it states, before an early end can be known.
-        let parent = object.parent_id.as_ref().and_then(|id| objects.get(id));
-        let may_be_cut = object.kind == ObjectKind::Member && parent.is_some_and(|one| one.inspection.is_gap());
-        let start = may_be_cut.then(|| object.location.moved_to(Span::new(object.location.span().offset, 0)));
         let locations = [
-            ("location", Some(start.as_ref().unwrap_or(&object.location))),
+            ("location", Some(&object.location)),
             ("metadata_location", object.metadata_location.as_ref()),
             ("cuda_target_header.location", object.cuda_target_header.as_ref().map(|header| &header.location)),
             ("amd_target_metadata.header_location", amd.map(|amd| &amd.header_location)),

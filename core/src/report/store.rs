@@ -132,9 +132,18 @@ fn put_in_order(report: &mut Report) {
         let (before, after) = entries.split_at_mut(index);
         let entry = &mut after[0];
         let parent = entry.object.parent_id.as_ref().and_then(|id| find(before, id));
+        if let Some(end) = parent.and_then(|parent| parent.object.decoded_size) {
+            entry.object.end_by(end);
+        }
         entry.shares_stream =
             parent.is_some_and(|parent| parent.shares_stream || parent.object.compression != Compression::None);
         entry.is_relocatable_copy = entry.object.relocatable && linked.contains(&entry.object.member);
+    }
+    for Unit { location, .. } in &mut report.units {
+        let container = location.container_id.as_ref().and_then(|id| find(&entries, id));
+        if let Some(end) = container.and_then(|container| container.object.decoded_size) {
+            location.end_by(end);
+        }
     }
 
     // Backwards, the next listed object tells whether a member has anything listed below it.

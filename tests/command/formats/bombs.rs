@@ -42,18 +42,15 @@ fn an_image_with_too_many_kernels_keeps_the_first_and_spares_its_neighbour() {
 }
 
 #[test]
-fn a_member_that_only_states_too_much_is_read_as_far_as_it_goes_and_its_report_opens() {
+fn a_member_that_only_states_too_much_is_read_as_far_as_it_goes() {
     let mut header = tar::Header::new_gnu();
     header.set_path("cache").unwrap();
     header.set_size(20 << 30);
     header.set_cksum();
     let start = [header.as_bytes(), &[b'?'; 64][..], &Cubin::default().bytes(), &[0; 4096]].concat();
-    let input = Input::new(zstd(&start));
-    let report = input.run("report").text();
-    assert_mentions(&report, &["cut short"]);
-    for file in [input, Input::new(report)] {
-        assert_eq!(column(&file.run("kernels --json").json()["rows"], "member"), serde_json::json!(["cache"]));
-    }
+    let report = Input::new(zstd(&start)).report();
+    assert_mentions(&report["objects"][0]["limitations"], &["cut short"]);
+    assert_eq!(column(&report["kernels"], "member"), serde_json::json!(["cache"]));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::build::cubin::Cubin;
 use crate::build::elf::{Elf, PROGBITS, Section};
 use crate::build::fatbin::{Entry, fatbin};
+use crate::build::pack::{tar, zstd};
 use crate::harness::*;
 
 #[test]
@@ -31,5 +32,27 @@ fn cut_assembly_gives_the_kernels_before_the_cut_and_says_so() {
         let report = Input::new(&text[..end]).report();
         assert_eq!((rows(&report["kernels"]).len(), &report["coverage"]["payloads"]), (kernels, &json!("partial")));
         assert_mentions(&report["objects"][0]["limitations"], &["cut short"]);
+    }
+}
+
+/// A member of a tar and a bundle amid other data, each cut short, and the list of the report that has it first.
+fn cut_inside() -> [(Vec<u8>, &'static str); 2] {
+    let data = [&[b'?'; 64][..], &Input::sample("amd/plain.hipfb").bytes()].concat();
+    let end = data.len() - 100;
+    [(tar(&[("cache", &data)])[..512 + end].to_vec(), "objects"), (data[..end].to_vec(), "units")]
+}
+
+#[test]
+fn what_was_cut_and_then_compressed_ends_where_its_bytes_do() {
+    for (cut, list) in cut_inside() {
+        let report = Input::new(zstd(&cut)).report();
+        let row = rows(&report[list]).iter().position(|row| row["location"]["container_id"] == "0").unwrap();
+        let [offset, size] = ["offset", "size"].map(|field| report[list][row]["location"][field].as_u64().unwrap());
+        assert_eq!((offset + size, &report["coverage"]["payloads"]), (cut.len() as u64, &json!("partial")));
+
+        // Version 1 was first written with the stated size.
+        let mut stated = report.clone();
+        stated[list][row]["location"]["size"] = json!(size + 100);
+        assert_eq!(Input::new(stated.to_string()).report(), report);
     }
 }
