@@ -1,6 +1,5 @@
 //! Columns that are widened by dragging the edge of their header, and names cut to fit them.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -31,6 +30,21 @@ pub fn use_column_widths() -> ColumnWidths {
     ColumnWidths { by_field: use_mut_ref(BTreeMap::new), redraw: use_force_update() }
 }
 
+#[derive(Default, PartialEq)]
+pub struct WholeNames {
+    names: Vec<String>,
+    room: usize,
+}
+
+/// The names of each column, cut to fit. During a read a table is drawn often, mostly with the same names.
+#[hook]
+pub fn use_fitted_names(columns: Vec<WholeNames>) -> Rc<Vec<Vec<String>>> {
+    let fit = |WholeNames { names, room }: &WholeNames| {
+        fitted_names(&Vec::from_iter(names.iter().map(|name| &**name)), *room)
+    };
+    use_memo(columns, |columns| columns.iter().map(fit).collect())
+}
+
 impl ColumnWidths {
     /// The style of a table whose columns need these widths, in characters. Names share what is left, and the first get most.
     pub fn style(&self, headings: &[Heading], needed: &dyn Fn(usize, &Heading) -> usize) -> String {
@@ -52,22 +66,19 @@ impl ColumnWidths {
         format!("--columns:{tracks};--least-width:calc(1ch{least})")
     }
 
-    /// For each column, the names in its first `rows`, cut to fit; nothing for other columns. `text` takes a row and a
-    /// column. The first column has `margin` letters less.
-    pub fn names<'a>(
+    /// For each column, the names in its first `rows`; none for other columns. `text` takes a row and a column. The first
+    /// column has `margin` letters less.
+    pub fn names(
         &self,
         headings: &[Heading],
         rows: usize,
         margin: usize,
-        text: &dyn Fn(usize, usize) -> Cow<'a, str>,
-    ) -> Vec<Vec<String>> {
+        text: &dyn Fn(usize, usize) -> String,
+    ) -> Vec<WholeNames> {
         let names = |(column, heading): (usize, &Heading)| {
-            let Some(room) = self.of(&heading.field).letters else { return Vec::new() };
-            let texts = Vec::from_iter((0..rows).map(|row| text(row, column)));
-            fitted_names(
-                &Vec::from_iter(texts.iter().map(|text| &**text)),
-                room.saturating_sub(if column == 0 { margin } else { 0 }),
-            )
+            let Some(room) = self.of(&heading.field).letters else { return WholeNames::default() };
+            let room = room.saturating_sub(if column == 0 { margin } else { 0 });
+            WholeNames { names: (0..rows).map(|row| text(row, column)).collect(), room }
         };
         headings.iter().enumerate().map(names).collect()
     }

@@ -9,7 +9,7 @@ use fatlens_core::frontend::{Cell, Heading, Measure, Sort, Table, TableRow};
 use yew::prelude::*;
 
 use super::VirtualList;
-use super::column_widths::{ColumnWidths, use_column_widths};
+use super::column_widths::{ColumnWidths, use_column_widths, use_fitted_names};
 
 const ROW_HEIGHT: u32 = 24;
 /// Widths are in characters, padding included.
@@ -49,8 +49,8 @@ pub fn DataTable(props: &Props) -> Html {
         *width
     });
     let margin = if table.rows.iter().any(|row| row.has_gap) { GAP_MARK_WIDTH } else { 0 };
-    let names = dragged
-        .names(&table.headings, table.rows.len(), margin, &|row, column| table.rows[row].cells[column].display());
+    let text = |row: usize, column: usize| table.rows[row].cells[column].display().into_owned();
+    let names = use_fitted_names(dragged.names(&table.headings, table.rows.len(), margin, &text));
 
     let head: Html =
         table.headings.iter().map(|heading| header(heading, props.sort.as_ref(), &props.on_sort, &dragged)).collect();

@@ -7,7 +7,7 @@ use fatlens_core::frontend::{DiffCell, Heading, Measure, Sort};
 use yew::prelude::*;
 
 use super::VirtualList;
-use super::column_widths::{ColumnWidths, use_column_widths};
+use super::column_widths::{ColumnWidths, use_column_widths, use_fitted_names};
 use super::data_table::header;
 
 const WIDEST: usize = 30;
@@ -42,7 +42,7 @@ pub struct Props {
 pub fn PlainTable(props: &Props) -> Html {
     let widths = use_column_widths();
     let text = |row: usize, column: usize| props.rows[row].get(column).map_or("", |cell| &*cell.text).into();
-    let names = widths.names(&props.columns, props.rows.len(), 0, &text);
+    let names = use_fitted_names(widths.names(&props.columns, props.rows.len(), 0, &text));
     let title = |column: &Heading| match &props.on_sort {
         Some(on_sort) => header(column, props.sort.as_ref(), on_sort, &widths),
         None => {
