@@ -1,4 +1,4 @@
-//! Numbers and lists as people read them.
+//! Numbers, lists and paths as people read them.
 
 use core::fmt::Display;
 
@@ -49,6 +49,11 @@ pub fn listed<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// The last step of a path, as Unix or Windows writes it.
+pub fn file_name(path: &str) -> &str {
+    &path[memchr::memrchr2(b'/', b'\\', path.as_bytes()).map_or(0, |slash| slash + 1)..]
 }
 
 /// Text from a file with its control and direction characters spelled out, so that a terminal only shows it.

@@ -5,6 +5,7 @@ use fatlens_isa::{Instruction, SourceLine, SourcePoint};
 use super::body::Body;
 use super::{FunctionId, Highlight, Listing};
 use crate::base::prelude::*;
+use crate::base::words::file_name;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourcePosition {
@@ -28,7 +29,7 @@ impl SourcePosition {
 
     /// `kernels.cu:12`.
     pub fn label(&self) -> String {
-        let name = self.file.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
+        let name = self.file.as_deref().map(file_name);
         format!("{}:{}", name.map_or_else(|| format!("file {}", self.file_index), String::from), self.line)
     }
 }

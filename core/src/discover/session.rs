@@ -12,6 +12,7 @@ use crate::base::kinds::{Format, Inspection, ObjectKind};
 use crate::base::limits::Limit;
 use crate::base::location::{Location, Span};
 use crate::base::prelude::*;
+use crate::base::words::file_name;
 use crate::report::{Analysis, Artifact, Entry, Object, Report, Store};
 use crate::source::codec::Codec;
 use crate::source::route::Route;
@@ -117,7 +118,7 @@ impl Session {
     fn start_file(&mut self, input: InputId) {
         let report = self.store.edit();
         let Input { path, size } = report.inputs[input.0].clone();
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(&path).to_owned();
+        let name = file_name(&path).to_owned();
         (report.artifact, report.only_input) = (Artifact { name, file_size: size, sha256: None }, input);
         (self.total_bytes, self.unhashed) = (size, Some(input));
         self.queue(input, Task::File, size);

@@ -7,6 +7,7 @@ use once_cell::race::OnceBox;
 
 use crate::base::ordering::{compare_text, shared_start};
 use crate::base::prelude::*;
+use crate::base::words::file_name;
 use crate::report::{Entry, Name, Report};
 
 /// Names up to this long fit a table's column, and keep all their template arguments.
@@ -115,7 +116,7 @@ pub fn template(demangled: &str) -> String {
 impl Entry {
     /// What an image is known by: the file that it was compiled from, or else its largest kernel.
     pub fn title(&self) -> Option<String> {
-        let source = self.object.producer.source_name.as_deref().and_then(|path| path.rsplit(['/', '\\']).next());
+        let source = self.object.producer.source_name.as_deref().map(file_name);
         let more = if self.kernels.len() > 1 { ", …" } else { "" };
         let largest = self.kernels.iter().max_by_key(|kernel| kernel.place.span.size);
         let kernel = || Some([template(largest?.name.demangled()).rsplit("::").next()?, more].concat());

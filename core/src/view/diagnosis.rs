@@ -5,9 +5,8 @@ use super::verdicts::{CAVEAT, Cause, Worded, outcome, title};
 use crate::analysis::cards::Card;
 use crate::analysis::compatibility::{Reason, Verdict};
 use crate::analysis::environment::{Finding, Judged, Lack};
-use crate::analysis::runtime::file_name;
 use crate::base::prelude::*;
-use crate::base::words::{counted, listed};
+use crate::base::words::{counted, file_name, listed};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Diagnosis {

@@ -3,10 +3,10 @@
 use hashbrown::HashSet;
 use strum::VariantArray;
 
-use crate::analysis::runtime::{ApiFamily, file_name, library_version};
+use crate::analysis::runtime::{ApiFamily, library_version};
 use crate::base::kinds::{Format, ObjectKind};
 use crate::base::prelude::*;
-use crate::base::words::{grouped, listed};
+use crate::base::words::{file_name, grouped, listed};
 use crate::report::{Entry, KernelOrigin, Report, Selection};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -2,9 +2,10 @@
 
 use hashbrown::HashMap;
 
-use crate::analysis::runtime::{TextFile, file_name};
+use crate::analysis::runtime::TextFile;
 use crate::base::id::InputId;
 use crate::base::prelude::*;
+use crate::base::words::file_name;
 use crate::report::Report;
 use crate::source::Inputs;
 

@@ -1,10 +1,11 @@
 //! The GPU libraries that are there, and what a host file needs beyond them.
 
 use super::packages::Packages;
-use crate::analysis::runtime::{ApiFamily, HostBinary, Linkage, Product, file_name};
+use crate::analysis::runtime::{ApiFamily, HostBinary, Linkage, Product};
 use crate::base::prelude::*;
 use crate::base::target::Vendor;
 use crate::base::version::Version;
+use crate::base::words::file_name;
 use crate::report::Report;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

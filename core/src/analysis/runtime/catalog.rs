@@ -7,6 +7,7 @@ use super::family::{ApiFamily, function_name};
 use super::text::{Function, Group, TextFile, header, list, refused};
 use crate::base::error::Error;
 use crate::base::prelude::*;
+use crate::base::words::file_name;
 
 #[derive(Default)]
 pub struct Catalog {
@@ -55,7 +56,7 @@ impl Catalog {
 
     /// A sentence for each header whose API is in one that was not given.
     pub(super) fn gaps(&self) -> impl Iterator<Item = String> {
-        let is_given = |name: &str| self.paths.iter().any(|path| path.rsplit(['/', '\\']).next() == Some(name));
+        let is_given = |name: &str| self.paths.iter().any(|path| file_name(path) == name);
         let lacking = self.umbrellas.iter().filter(move |(_, included)| !is_given(included));
         lacking.map(|(path, included)| format!("{path} leaves most of its API to {included}. Add that header."))
     }

@@ -2,6 +2,7 @@
 
 use crate::base::prelude::*;
 use crate::base::target::Vendor;
+use crate::base::words::file_name;
 
 named_enum! {
     pub enum ApiFamily {
@@ -102,10 +103,6 @@ impl ApiFamily {
         };
         SPELLINGS.iter().find(|one| one.library_stems.iter().any(starts)).map(|one| one.family)
     }
-}
-
-pub fn file_name(path: &str) -> &str {
-    &path[memchr::memrchr2(b'/', b'\\', path.as_bytes()).map_or(0, |slash| slash + 1)..]
 }
 
 /// A few HIP functions have C++ linkage: `_Z24hipExtModuleLaunchKernel...`.

@@ -1,9 +1,9 @@
 //! The oldest releases that a host file's imports can be met by.
 
-use super::family::file_name;
 use super::{ApiFamily, HostBinary};
 use crate::base::prelude::*;
 use crate::base::version::Version;
+use crate::base::words::file_name;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Product {

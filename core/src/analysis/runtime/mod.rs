@@ -10,7 +10,7 @@ mod usage;
 
 pub use binary::{Depth, HostBinary, HostImport, Linkage, host_binaries, unread_members};
 pub use catalog::Catalog;
-pub use family::{ApiFamily, file_name, library_version};
+pub use family::{ApiFamily, library_version};
 pub use floors::Product;
 pub use suite::Suite;
 pub use text::{TextFile, is_api_header, is_dropped_header, is_source_file};

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use fatlens_core::frontend::query::viewer::{Function, Pointed, RelatedTo, Side, SideLines};
+use fatlens_core::frontend::words::file_name;
 use fatlens_core::frontend::{FunctionId, Highlight, Related, SourceLine};
 use web_sys::{HtmlElement, HtmlInputElement, HtmlSelectElement};
 use yew::platform::spawn_local;
@@ -131,7 +132,7 @@ fn SidePane(&SideProps { ref reader, ref function, side, first, chosen, ref anch
         _ = event.target_unchecked_into::<HtmlSelectElement>().value().parse().map(|file| shown.set(file))
     };
     let option = |(number, path): &(u32, String)| {
-        html! { <option value={number.to_string()} selected={*number == file} title={path.clone()}>{ path.rsplit(['/', '\\']).next() }</option> }
+        html! { <option value={number.to_string()} selected={*number == file} title={path.clone()}>{ file_name(path) }</option> }
     };
     let (function, choose) =
         (function.function, |_| browser::find::<HtmlElement>("#source-files").iter().for_each(HtmlElement::click));

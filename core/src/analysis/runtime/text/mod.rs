@@ -5,11 +5,11 @@ pub mod header;
 pub mod list;
 pub mod tokens;
 
-use super::family::file_name;
 use crate::base::error::{Error, ErrorCode};
 use crate::base::id::InputId;
 use crate::base::prelude::*;
 use crate::base::text::{BYTE_ORDER_MARK, wide_text};
+use crate::base::words::file_name;
 use crate::source::{Input, Inputs};
 
 const API_HEADERS: [&str; 3] = ["hip_runtime_api.h", "cuda_runtime_api.h", "cuda.h"];
