@@ -1,5 +1,6 @@
 //! Runs a session's jobs on several threads.
 
+use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
@@ -52,14 +53,14 @@ impl Pool<'_> {
         None
     }
 
-    fn accept(&self, outcome: Outcome) {
-        let progress = {
+    fn accept(&self, outcome: Outcome) -> ControlFlow<()> {
+        let (flow, progress) = {
             let mut session = self.lock();
-            session.accept(outcome);
-            session.progress()
+            (session.accept(outcome), session.progress())
         };
         self.changed.notify_all();
         (self.watch)(progress);
+        flow
     }
 }
 

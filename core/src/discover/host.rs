@@ -168,7 +168,7 @@ impl Walker<'_, '_> {
     fn ascend_section(&mut self, placement: &Placement, span: Span, chip: &str) {
         let (mut scanner, first_ordinal) = (Scanner::new(self.scope.space, span, &self.limits), self.next_ordinal);
         let mut position = span.offset;
-        while let Some(mut unit) = scanner.resume_at(position).filter(|_| !self.job.is_past_a_limit()) {
+        while let Some(mut unit) = scanner.resume_at(position).filter(|_| !self.job.is_in_vain()) {
             position = unit.span.end();
             unit.entries
                 .iter_mut()

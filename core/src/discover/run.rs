@@ -1,5 +1,7 @@
 //! Runs one job. The result depends on nothing but the job and the inputs' bytes.
 
+use core::ops::ControlFlow;
+
 use sha2::{Digest as _, Sha256};
 
 use super::identify::{Content, UNKNOWN, identify};
@@ -28,8 +30,8 @@ pub struct Scratch {
     pub(super) surveyor: Surveyor,
 }
 
-/// Calls `emit` as results come. The last call is marked as such.
-pub fn run(job: Job, inputs: &dyn Inputs, scratch: &mut Scratch, emit: &mut dyn FnMut(Outcome)) {
+/// Calls `emit` as results come. The last call is marked as such. Once `emit` breaks, the job ends soon.
+pub fn run(job: Job, inputs: &dyn Inputs, scratch: &mut Scratch, emit: &mut dyn FnMut(Outcome) -> ControlFlow<()>) {
     let Job { options, route, task, depth, weight, allowance } = job;
     let decode_budget = DecodeBudget::new(allowance);
     let mut job = RunningJob::new(options, &decode_budget, weight, allowance, emit);
@@ -146,4 +148,27 @@ fn pair(files: &[Input; 2], inputs: &dyn Inputs) -> Result<Fact, Error> {
         ));
     }
     Ok(Fact::Paired(InputId(binary)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::discover::{Options, Session};
+
+    #[test]
+    fn a_job_stops_once_it_hears_that_the_read_has_failed() {
+        let empty_fatbin = [0x50, 0xed, 0x55, 0xba, 1, 0, 16, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+        let bytes = empty_fatbin.repeat(10_000);
+        let rows_made = |answer: ControlFlow<()>| {
+            let input = Input { path: "units".into(), size: bytes.len() as u64 };
+            let (job, mut rows) = (Session::new(vec![input], None, Options::default()).next_job().unwrap(), 0);
+            run(job, &vec![&bytes[..]], &mut Scratch::default(), &mut |outcome| {
+                rows += outcome.entries.len();
+                answer
+            });
+            rows
+        };
+        assert_eq!(rows_made(ControlFlow::Continue(())), 10_000);
+        assert!(rows_made(ControlFlow::Break(())) < 2_000);
+    }
 }

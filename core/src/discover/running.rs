@@ -1,5 +1,7 @@
 //! A job while it runs: it gathers rows, further jobs and progress, and sends them on in outcomes.
 
+use core::ops::ControlFlow;
+
 use super::{Fact, Job, Options, Outcome, Pending, Scratch, Task};
 use crate::base::budget::DecodeBudget;
 use crate::base::prelude::*;
@@ -19,8 +21,9 @@ pub(super) struct RunningJob<'w> {
     decoded_bytes_sent: u64,
     kernels_held: usize,
     rows_made: u64,
+    has_read_failed: bool,
     outcome: Outcome,
-    emit: &'w mut dyn FnMut(Outcome),
+    emit: &'w mut dyn FnMut(Outcome) -> ControlFlow<()>,
 }
 
 impl<'w> RunningJob<'w> {
@@ -29,7 +32,7 @@ impl<'w> RunningJob<'w> {
         decode_budget: &'w DecodeBudget,
         weight: u64,
         allowance: u64,
-        emit: &'w mut dyn FnMut(Outcome),
+        emit: &'w mut dyn FnMut(Outcome) -> ControlFlow<()>,
     ) -> Self {
         let (scratch, outcome) = Default::default();
         Self {
@@ -41,14 +44,15 @@ impl<'w> RunningJob<'w> {
             decoded_bytes_sent: 0,
             kernels_held: 0,
             rows_made: 0,
+            has_read_failed: false,
             outcome,
             emit,
         }
     }
 
-    /// Whether this job alone has passed a limit of the whole read, which then fails whatever it goes on to find.
-    pub fn is_past_a_limit(&self) -> bool {
-        self.decode_budget.is_spent() || self.rows_made > self.options.limits.objects
+    /// Whether the read fails whatever this job goes on to find: it has already, or this job alone is past one of its limits.
+    pub fn is_in_vain(&self) -> bool {
+        self.has_read_failed || self.decode_budget.is_spent() || self.rows_made > self.options.limits.objects
     }
 
     pub fn add_fact(&mut self, fact: Fact) {
@@ -100,7 +104,7 @@ impl<'w> RunningJob<'w> {
         self.outcome.decoded_bytes =
             self.decode_budget.used() - core::mem::replace(&mut self.decoded_bytes_sent, self.decode_budget.used());
         self.kernels_held = 0;
-        (self.emit)(core::mem::take(&mut self.outcome));
+        self.has_read_failed |= (self.emit)(core::mem::take(&mut self.outcome)).is_break();
     }
 
     pub fn finish(mut self) {

@@ -99,7 +99,7 @@ impl RunningJob<'_> {
         } else if pending.entry.object.kind == ObjectKind::Member {
             self.member(scope, stored, pending.entry);
             return;
-        } else if !self.is_past_a_limit() {
+        } else if !self.is_in_vain() {
             self.payload(scope, pending);
         }
         self.add_progress(scope.weigh(stored.size));

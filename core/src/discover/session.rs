@@ -1,6 +1,7 @@
 //! One read of some inputs: hands out jobs, takes their outcomes in any order, and owns the report.
 
 use alloc::collections::VecDeque;
+use core::ops::ControlFlow;
 
 use super::links::{self, Link};
 use super::{Fact, Job, Options, Outcome, Task};
@@ -106,7 +107,7 @@ impl Session {
     /// Keeps the findings of `outcome`, and leaves the rest to `survey`, which so holds no second report.
     pub fn accept_survey(&mut self, survey: &mut Self, mut outcome: Outcome) {
         outcome.entries.drain(..).for_each(|entry| self.store.add_findings(entry));
-        survey.accept(outcome);
+        _ = survey.accept(outcome);
     }
 
     fn queue(&mut self, input: InputId, task: Task, weight: u64) {
@@ -155,11 +156,16 @@ impl Session {
         }
     }
 
-    pub fn accept(&mut self, outcome: Outcome) {
+    /// Breaks if the read has failed, so that jobs which still run can stop.
+    pub fn accept(&mut self, outcome: Outcome) -> ControlFlow<()> {
         self.running = self.running.saturating_sub(usize::from(outcome.is_last));
-        if self.error.is_some() {
-            return;
+        if self.error.is_none() {
+            self.take_in(outcome);
         }
+        if self.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn take_in(&mut self, outcome: Outcome) {
         self.done_bytes += outcome.progress;
         self.decoded_bytes = self.decoded_bytes.saturating_add(outcome.decoded_bytes);
         self.text_bytes +=

@@ -24,7 +24,7 @@ impl Walker<'_, '_> {
         let (mut position, first_ordinal) = (span.offset, self.next_ordinal);
         let mut scanner = Scanner::new(space, span, &self.limits);
         while let Some(start) =
-            space.skip_zeros(position).ok().filter(|&start| start < span.end() && !self.job.is_past_a_limit())
+            space.skip_zeros(position).ok().filter(|&start| start < span.end() && !self.job.is_in_vain())
         {
             let unit = read(space, start, &self.limits).map_err(|fault| (fault, scanner.resume_at(start)));
             let unit = match unit {

@@ -32,7 +32,7 @@ impl Walker<'_, '_> {
         scanner.appended_from = appended_from;
         scanner.is_cut_short = self.has_gaps() && span.end() == self.scope.space.size();
         let mut unended_zip = None;
-        while !self.job.is_past_a_limit() {
+        while !self.job.is_in_vain() {
             match scanner.step() {
                 ScanStep::Found(unit) => {
                     reported += unit.span.size;

@@ -139,7 +139,7 @@ impl Walker<'_, '_> {
             scope.member.clone().filter(|path| is_layer(path)).map(|path| Layer { path, files: Vec::new() });
         for member in members {
             let member = match member {
-                _ if self.job.is_past_a_limit() => break,
+                _ if self.job.is_in_vain() => break,
                 Ok(member) => member,
                 Err(fault) => {
                     self.add_gap(fault);
@@ -220,7 +220,7 @@ impl Walker<'_, '_> {
         let space = self.scope.space;
         self.limits.check(Limit::ImageBytes, space.size(), "the size of the text")?;
         for span in ptx::modules(&space.read_up_to(space.whole())?) {
-            if self.job.is_past_a_limit() {
+            if self.job.is_in_vain() {
                 break;
             }
             self.add_image(FoundEntry::new(ObjectKind::Ptx, span));

@@ -222,3 +222,20 @@ impl Ranged for Stream<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn expecting_more_than_the_budget_spends_it_only_if_the_bytes_are_there() {
+        for (decoded, is_spent) in [(3 << 20, true), (1 << 20, false)] {
+            let (stored, budget) =
+                (miniz_oxide::deflate::compress_to_vec(&vec![0; decoded], 1), DecodeBudget::new(2 << 20));
+            let codec = Codec::Deflate { crc: 0 };
+            let stream = Stream::new(Space::Memory(&stored), codec, Some(3 << 20), Vec::new(), &budget).unwrap();
+            stream.expect(3 << 20);
+            assert_eq!((budget.is_spent(), stream.state.borrow().held.len()), (is_spent, 0));
+        }
+    }
+}

@@ -85,7 +85,7 @@ fn prepare(owner: Rc<RefCell<Owner>>, first: usize) {
 impl Owner {
     fn accept(&mut self, delivery: Delivery) {
         let was_reading = self.status.stage.is_reading();
-        self.file.session().accept(self.pool.receive(delivery));
+        _ = self.file.session().accept(self.pool.receive(delivery));
         self.advance();
         if was_reading && !self.status.stage.is_reading() {
             self.told_at = Date::now();
