@@ -30,7 +30,6 @@ impl Walker<'_, '_> {
         self.scope.space.expect(span);
         let (mut scanner, mut reported) = (Scanner::new(self.scope.space, span, &self.limits), span.offset);
         scanner.appended_from = appended_from;
-        scanner.is_cut_short = self.has_gaps() && span.end() == self.scope.space.size();
         let mut unended_zip = None;
         while !self.job.is_in_vain() {
             match scanner.step() {

@@ -19,8 +19,11 @@ fn a_cut_library_has_no_verdict() {
     };
     assert_eq!(verdict(&library), (json!("native"), Some(0)));
     // Each is cut inside an sm_75 image, which hides the sm_90 image after it.
-    for cut in [&library[..unit.len() + 500], &unit.repeat(2)[..unit.len() + 500], &unit[..500]] {
-        assert_eq!(verdict(cut), (json!("unknown"), Some(3)));
+    let data = [&[b'?'; 64][..], &unit[..500]].concat();
+    for cut in [&library[..unit.len() + 500], &unit.repeat(2)[..unit.len() + 500], &unit[..500], &data] {
+        for bytes in [cut, &zstd(cut), &tar(&[("cut", cut)])] {
+            assert_eq!(verdict(bytes), (json!("unknown"), Some(3)));
+        }
     }
 }
 
