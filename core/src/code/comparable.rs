@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 use super::{Dialect, Form, FunctionId, Listing};
 use crate::base::prelude::*;
 use crate::report::lasting_names::lasting_symbol;
+use crate::vendors::text::tokens::meaningful;
 
 /// A compiler numbers the names that start so through a whole module.
 const LABELS: [&str; 10] =
@@ -72,26 +73,32 @@ pub fn lasting_reference(&Reference { symbol, offset, .. }: &Reference<'_>) -> S
 
 /// Visits the words of a line of `function`. Comments, source positions and the count of declared registers are left out.
 pub fn text_words(line: &str, dialect: Dialect, function: &str, visit: &mut dyn FnMut(Word<'_>)) {
-    let mut rest = line.split(if dialect == Dialect::Ptx { "//" } else { ";" }).next().unwrap_or(line).trim();
-    match rest.split_whitespace().next() {
-        Some(".loc" | ".file") => return,
-        Some(".reg") => rest = rest.split('<').next().unwrap_or(rest),
-        _ => {}
-    }
-    let is_in_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '%');
-    while let Some(first) = rest.chars().next() {
-        let end =
-            if is_in_word(first) { rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()) } else { first.len_utf8() };
-        let (word, after) = rest.split_at(end);
-        let is_numbered = word.ends_with(|c: char| c.is_ascii_digit());
-        match word.strip_prefix(function) {
-            Some(own) if own.starts_with("_param_") || (own.is_empty() && first == '_') => visit(Word::Plain(own)),
-            _ if is_numbered && first == '%' && !starts(word, &SPECIAL_REGISTERS) => visit(Word::Register(word)),
-            _ if (is_numbered || first == '$') && starts(word, &LABELS) => visit(Word::Label(word)),
-            _ if first == '_' => visit(Word::Plain(&lasting_symbol(word))),
-            _ => visit(Word::Plain(word)),
+    let mut tokens = meaningful(line.as_bytes(), dialect).peekable();
+    let declares_registers = match tokens.peek().map(|first| first.bytes) {
+        Some(b".loc" | b".file") => return,
+        first => first == Some(b".reg"),
+    };
+    for token in tokens.take_while(|token| !(declares_registers && token.is(b'<'))) {
+        // A name can have a dot before it, as `.LBB0_1` has, or more after it, as `%v1.x` has.
+        for (place, word) in token.word().split('.').enumerate() {
+            if place > 0 {
+                visit(Word::Plain("."));
+            }
+            if !word.is_empty() {
+                visit_name(word, function, visit);
+            }
         }
-        rest = after.trim_start();
+    }
+}
+
+fn visit_name(word: &str, function: &str, visit: &mut dyn FnMut(Word<'_>)) {
+    let is_numbered = word.ends_with(|c: char| c.is_ascii_digit());
+    match word.strip_prefix(function) {
+        Some(own) if own.starts_with("_param_") || (own.is_empty() && word.starts_with('_')) => visit(Word::Plain(own)),
+        _ if is_numbered && word.starts_with('%') && !starts(word, &SPECIAL_REGISTERS) => visit(Word::Register(word)),
+        _ if (is_numbered || word.starts_with('$')) && starts(word, &LABELS) => visit(Word::Label(word)),
+        _ if word.starts_with('_') => visit(Word::Plain(&lasting_symbol(word))),
+        _ => visit(Word::Plain(word)),
     }
 }
 
@@ -152,5 +159,23 @@ impl Listing {
         });
         line.shape += &name;
         line
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_and_spacing_are_no_part_of_a_lines_shape() {
+        let compared = |line, dialect| {
+            ComparableLine::of_text(0, line, dialect, "k", Numbering::Counts).map(|line| (line.shape, line.renamable))
+        };
+        let plain = compared("mov.f32 %v1.x, %f2;", Dialect::Ptx);
+        assert_eq!(plain.as_ref().unwrap().1, ["%v1", "%f2"]);
+        assert_eq!(compared("\tmov.f32\t%v1.x,/* was %f3 */%f2 ; // moved", Dialect::Ptx), plain);
+        assert_ne!(compared(r#".pragma "a//b";"#, Dialect::Ptx), compared(r#".pragma "a//c";"#, Dialect::Ptx));
+        assert_eq!(compared("s_branch .LBB0_2 ; %bb.1", Dialect::Amdgpu).unwrap().1, ["LBB0_2"]);
+        assert_eq!(compared("// s_nop 0", Dialect::Amdgpu), None);
     }
 }
