@@ -4,7 +4,7 @@ use std::io;
 
 use clap::Args;
 use fatlens_core::frontend::query::check::{CardResults, Check, Checked};
-use fatlens_core::frontend::verdicts::{self, Cause, CheckResult};
+use fatlens_core::frontend::verdicts;
 use fatlens_core::frontend::words::{counted, listed};
 use fatlens_core::frontend::{Card, Requirement, Verdict};
 
@@ -79,10 +79,9 @@ pub fn run(arguments: Arguments) -> Done {
 
 fn print(checked: &Checked<'_>, is_verbose: bool) -> io::Result<()> {
     let (mut screen, indent, mut has_more) = (Screen::new(), " ".repeat(11), false);
-    for CardResults { summary, results, .. } in &checked.cards {
+    for card @ CardResults { summary, results, .. } in &checked.cards {
         screen.paragraph(style::STRONG, "", summary)?;
-        let mut worst_first: Vec<&CheckResult> = results.iter().collect();
-        worst_first.sort_by_key(|result| std::cmp::Reverse((result.verdict, result.cause != Some(Cause::ByDesign))));
+        let worst_first = card.worst_first();
         let named = if is_verbose { results.len() } else { results.len().min(NAMED) };
         for (place, result) in worst_first[..named].iter().enumerate() {
             screen.write(style::of_verdict(result.verdict), &format!("  {:<8} ", result.verdict))?;

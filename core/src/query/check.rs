@@ -11,7 +11,7 @@ use crate::discover::Options;
 use crate::report::{Coverage, Report, Selection};
 use crate::view::json::{Chunks, NO_ROWS, with_rows};
 use crate::view::markdown::Comment;
-use crate::view::verdicts::{CAVEAT, CheckResult, summarise};
+use crate::view::verdicts::{CAVEAT, Cause, CheckResult, summarise};
 use crate::view::{Cell, Measure, Sheet, why_none_match};
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -42,6 +42,15 @@ pub struct CardResults {
     pub summary: String,
     /// One for each library of the card's vendor.
     pub results: Vec<CheckResult>,
+}
+
+impl CardResults {
+    /// Of two with one verdict, a library that is partial by design comes later.
+    pub fn worst_first(&self) -> Vec<&CheckResult> {
+        let mut results = Vec::from_iter(&self.results);
+        results.order_by(|result| core::cmp::Reverse((result.verdict, result.cause != Some(Cause::ByDesign))));
+        results
+    }
 }
 
 impl Check {
