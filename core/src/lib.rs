@@ -25,9 +25,9 @@ mod report;
 
 mod vendors;
 
-mod discover;
-
 mod code;
+
+mod discover;
 
 mod analysis;
 

@@ -28,7 +28,8 @@ pub struct Maps {
 pub fn source_map(kind: ObjectKind, bytes: &[u8], limits: &Limits) -> Result<SourceMap, Fault> {
     match kind {
         ObjectKind::Cubin => lines::source_map(bytes, limits),
-        _ => crate::vendors::amd::lines::source_map(bytes, limits),
+        ObjectKind::Amdgpu => crate::vendors::amd::lines::source_map(bytes, limits),
+        _ => Ok(SourceMap::default()),
     }
 }
 

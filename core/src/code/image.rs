@@ -122,7 +122,8 @@ impl Decoders {
     pub fn open(&mut self, limits: &Limits, entry: &Entry, bytes: &[u8]) -> Result<MachineImage, Error> {
         match entry.object.kind {
             ObjectKind::Cubin => self.open_cubin(limits, entry, bytes),
-            _ => self.open_code_object(limits, entry, bytes),
+            ObjectKind::Amdgpu => self.open_code_object(limits, entry, bytes),
+            _ => Err(refusal(entry, "its instruction set is not known")),
         }
     }
 

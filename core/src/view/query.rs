@@ -31,7 +31,7 @@ named_enum! {
 pub struct Query {
     pub collection: Collection,
     pub selection: Selection,
-    /// Exact ids of rows.
+    /// Exact ids of rows, as they were typed. Text that is no id matches nothing.
     pub ids: Vec<String>,
     /// Kernel names, each a [`NamePattern`]. Objects and targets match by their kernels.
     pub names: Vec<String>,

@@ -64,14 +64,14 @@ impl Learner {
     pub fn learn(&mut self, target: Target) -> Result<Vec<Rc<Form>>> {
         let (layouts, mut oracle) = (Layout::all(target.generation), Oracle::new(target));
         let starts = Start::all(&layouts, target);
-        let seeds = oracle.settle(&starts, |oracle, start| start.seed(oracle))?;
+        let seeds = oracle.run_until_answered(&starts, |oracle, start| start.seed(oracle))?;
         let seeded: Vec<_> = starts.iter().zip(seeds).filter_map(|(start, seed)| Some((start, seed?))).collect();
 
         // A variant is studied only if no earlier one covers it, so each opcode takes its variants in turn.
         let opcodes: Vec<_> = seeded
             .chunk_by(|(a, _), (b, _)| a.opcode == b.opcode && a.layout.encoding.name == b.layout.encoding.name)
             .collect();
-        let forms = oracle.settle(&opcodes, |oracle, variants| {
+        let forms = oracle.run_until_answered(&opcodes, |oracle, variants| {
             let mut forms: Vec<Rc<Form>> = Vec::new();
             let is_new = |&&(start, ref seed): &&(&Start, Seed)| !self.forms.contains_key(&(start.rank, seed.clone()));
             let samples: Vec<_> =

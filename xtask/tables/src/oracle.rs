@@ -43,7 +43,7 @@ impl Oracle {
     }
 
     /// Runs `job` on each input, again and again until none is pending.
-    pub fn settle<I, T>(
+    pub fn run_until_answered<I, T>(
         &mut self,
         inputs: &[I],
         mut job: impl FnMut(&Self, &I) -> Result<T, Pending>,

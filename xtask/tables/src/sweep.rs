@@ -36,7 +36,7 @@ fn sweep(target: Target, rng: &mut Rng) -> Result<Tally> {
     let (layouts, mut oracle, decoder) = (Layout::all(target.generation), Oracle::new(target), target.decoder()?);
     let starts = Start::all(&layouts, target);
     let mut words = Vec::new();
-    for (start, seed) in starts.iter().zip(oracle.settle(&starts, |oracle, start| start.seed(oracle))?) {
+    for (start, seed) in starts.iter().zip(oracle.run_until_answered(&starts, |oracle, start| start.seed(oracle))?) {
         match seed {
             Some((word, answer)) => {
                 words.extend((0..tries(start, &answer)).map(|_| vary(start, word, answer.size, rng)));
@@ -50,7 +50,7 @@ fn sweep(target: Target, rng: &mut Rng) -> Result<Tally> {
     // LLVM goes on to read what follows the instruction.
     words.retain(|word| (0..4).all(|skipped| !llvm::crashes(target.generation, word >> (32 * skipped))));
     let mut tally = Tally::default();
-    let answers = oracle.settle(&words, |oracle, &word| Ok(oracle.ask(word)?.cloned()))?;
+    let answers = oracle.run_until_answered(&words, |oracle, &word| Ok(oracle.ask(word)?.cloned()))?;
     for (word, answer) in words.iter().zip(answers) {
         tally.add(&decoder, &word.to_le_bytes(), answer.as_ref());
     }

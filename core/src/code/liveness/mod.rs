@@ -13,7 +13,7 @@ use super::BlockId;
 use super::body::Body;
 use crate::base::prelude::*;
 
-/// Real code settles in a few rounds more than its loops are deep. Past this, the answer says that it is incomplete.
+/// Real code converges in a few rounds more than its loops are deep. Past this, the answer says that it is incomplete.
 const MOST_ROUNDS: usize = 64;
 
 pub struct Liveness {
@@ -77,8 +77,8 @@ fn callee(body: &Body, index: usize) -> Option<BlockId> {
     body.blocks.at_address(*call.targets.first()?)
 }
 
-/// Gives whether `step`, which says whether it changed anything, settles on all blocks.
-fn settle(count: usize, mut step: impl FnMut(BlockId) -> bool) -> bool {
+/// Repeats `step`, which says whether it changed anything, on all blocks. Gives whether the changes came to an end.
+fn converges(count: usize, mut step: impl FnMut(BlockId) -> bool) -> bool {
     (0..MOST_ROUNDS).any(|_| !(0..count).rev().fold(false, |has_changed, block| step(BlockId(block)) | has_changed))
 }
 
@@ -136,8 +136,8 @@ impl Liveness {
         };
         let returns: Vec<bool> = blocks.ids().map(returns).collect();
 
-        let mut is_settled = !calls.contains(&true)
-            || settle(count, |block| {
+        let mut has_converged = !calls.contains(&true)
+            || converges(count, |block| {
                 if calls[block.0] {
                     transfers[block.0] = solver.transfer(body, block);
                 }
@@ -164,7 +164,7 @@ impl Liveness {
         };
         let entries: Vec<usize> = blocks.ids().scan(0, entry_of).collect();
         let (mut out, mut resumed) = (vec![RegisterSet::default(); count], vec![RegisterSet::default(); count]);
-        is_settled &= settle(count, |block| {
+        has_converged &= converges(count, |block| {
             let entering = blocks[block].successors.iter().map(|next| transfers[next.0].before(out[next.0]));
             let live = entering
                 .chain(returns[block.0].then(|| resumed[entries[block.0]]))
@@ -180,7 +180,7 @@ impl Liveness {
             has_changed
         });
 
-        let is_complete = is_settled && body.instructions().all(|(_, one)| one.flow != Flow::Unknown);
+        let is_complete = has_converged && body.instructions().all(|(_, one)| one.flow != Flow::Unknown);
         let (liveness, mut counts) =
             (Self { solver, out, counts: Vec::new(), peak: None, is_complete }, vec![Live::default(); body.count()]);
         blocks.ids().for_each(|block| liveness.each_in(body, block, |index, live| counts[index] = live.count()));

@@ -18,7 +18,7 @@ pub fn about(reader: &Reader, module: &Module, line_count: Option<usize>) -> Htm
     let kind = match module.language {
         Language::Text(Dialect::Ptx) => "ptx",
         Language::Sass => "cubin",
-        _ => "amdgpu",
+        Language::Text(Dialect::Amdgpu) | Language::AmdgpuMachineCode => "amdgpu",
     };
     html! {
         <div class="toolbar about">
