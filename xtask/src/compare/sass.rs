@@ -32,7 +32,9 @@ pub fn run(shell: &Shell, fatlens: &Path, names: &[String]) -> Result<()> {
     let (toolkit, mut targets) = (corpus::toolkit(shell)?, BTreeMap::<u16, Agreement>::new());
     println!("| Package | Target | Instructions | Equal | Unknown | Different |\n|---|---|--:|--:|--:|--:|");
     for package in corpus::select_among(corpus::UNSEEN, names)? {
-        for (target, cubins) in by_target(&corpus::cubins(shell, fatlens, package)?)? {
+        let cubins_by_target = by_target(&corpus::cubins(shell, fatlens, package)?)?;
+        ensure!(!cubins_by_target.is_empty(), "{} has no cubin to compare", package.name);
+        for (target, cubins) in cubins_by_target {
             let each = cubins.par_iter().with_max_len(1).map(|cubin| of_cubin(fatlens, &toolkit, target, cubin));
             let own = each.try_reduce(Agreement::default, |a, b| Ok(a.and(b)))?;
             print_row(package.name, target, &own);

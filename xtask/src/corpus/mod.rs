@@ -58,6 +58,9 @@ pub fn cubins(shell: &Shell, fatlens: &Path, package: &Package) -> Result<PathBu
         let (archive, scratch) = (archive_of(shell, package)?, shell.create_temp_dir()?);
         let own = scratch.path();
         cmd!(shell, "unzip -q {archive} -x *.libs/* -d {own}").ignore_stderr().run()?;
+        // A few keep their own library among those. For the rest, unzip finds nothing and says so.
+        let name = package.name;
+        cmd!(shell, "unzip -q {archive} {name}.libs/lib{name}-* -d {own}").ignore_stderr().ignore_status().run()?;
         Ok(cmd!(inside, "{fatlens} extract {own} --kind cubin --out .").ignore_stdout().run()?)
     })
 }

@@ -6,6 +6,10 @@ const fn package(name: &'static str, requirement: &'static str) -> Package {
     Package { name, source: linux(requirement), counts: &[] }
 }
 
+const fn for_python_312(name: &'static str, requirement: &'static str) -> Package {
+    Package { name, source: Source::Wheel { requirement, platform: Platform::LinuxPython312 }, counts: &[] }
+}
+
 /// Each is listed only for what those before it lack, so a new one goes last. See first that none of NVIDIA's
 /// closed libraries is linked into it.
 pub const FITTED: &[Package] = &[
@@ -28,20 +32,13 @@ pub const FITTED: &[Package] = &[
 
 /// What the tables are measured on. One that is used to mend them moves to [`FITTED`].
 pub const UNSEEN: &[Package] = &[
-    Package {
-        name: "tokenspeed-flashkda",
-        source: Source::Wheel {
-            requirement: "tokenspeed-flashkda==0.0.1.post20260901",
-            platform: Platform::LinuxPython312,
-        },
-        counts: &[],
-    },
+    for_python_312("tokenspeed-flashkda", "tokenspeed-flashkda==0.0.1.post20260901"),
     package("fa3-fwd", "fa3-fwd==0.0.3"),
     package("mslk-cuda", "mslk-cuda==1.1.0"),
     package("ctranslate2", "ctranslate2==4.9.5"),
     package("jax-cuda13", "jax-cuda13-plugin==0.10.2"),
-    package("fastvideo-kernel", "fastvideo-kernel==0.3.5"),
-    package("jax-cuda12", "jax-cuda12-plugin==0.12.1"),
+    for_python_312("fastvideo-kernel", "fastvideo-kernel==0.3.5"),
+    for_python_312("jax-cuda12", "jax-cuda12-plugin==0.12.1"),
     package("onnxruntime-genai-cuda", "onnxruntime-genai-cuda==0.18.0"),
     package("tokenspeed-kernel", "tokenspeed-kernel==0.1.4"),
     package("torchaudio", "torchaudio==2.11.1"),
