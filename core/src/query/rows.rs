@@ -9,7 +9,7 @@ use crate::base::id::Id;
 use crate::base::prelude::*;
 use crate::discover::Options;
 use crate::report::{Report, Survey};
-use crate::view::{ColumnFacts, Form, Grouped, Heading, Listed, NameRanks, Query, RowOrder, Sort, Table, Window};
+use crate::view::{ColumnFacts, Form, Grouped, Heading, Listed, PreparedNames, Query, RowOrder, Sort, Table, Window};
 
 pub struct List {
     pub query: Query,
@@ -43,7 +43,7 @@ pub struct Position {
 struct Memo {
     order: Latest<Query, RowOrder>,
     headings: Latest<Query, Vec<Heading>>,
-    names: Option<NameRanks>,
+    names: Option<PreparedNames>,
     facts: ColumnFacts,
     groups: Latest<Grouped, Table>,
 }
@@ -117,14 +117,14 @@ pub(super) fn rehearse(report: &Report) {
     drop(core::hint::black_box(RowOrder::new(report, &query, None)));
 }
 
-/// A step for each image, and a last one that ranks all names.
+/// A step for each image, and a last one that ranks and indexes all names.
 pub(super) fn prepare_names(Subject { report, of_rows, .. }: Subject<'_>, step: usize) -> bool {
     let Some(entry) = report.entries.get(step) else {
-        of_rows.of::<Memo>().names.get_or_insert_with(|| NameRanks::of(report));
+        of_rows.of::<Memo>().names.get_or_insert_with(|| PreparedNames::of(report));
         return false;
     };
     for kernel in &entry.kernels {
-        kernel.name.lower_case();
+        kernel.name.demangled();
         report.short_name(&kernel.name);
     }
     true

@@ -6,6 +6,7 @@ use core::ops::Range;
 use hashbrown::HashMap;
 
 use super::columns::{Column, Row};
+use super::name_index::NameIndex;
 use super::query::{Collection, Filter, Query, Sort};
 use super::{Cell, Condition, Measure};
 use crate::base::error::Error;
@@ -41,13 +42,18 @@ impl Handle {
 
 impl RowOrder {
     /// With `names`, sorting by name is quicker.
-    pub fn new(report: &Report, query: &Query, names: Option<&NameRanks>) -> Result<Self, Error> {
+    pub fn new(report: &Report, query: &Query, names: Option<&PreparedNames>) -> Result<Self, Error> {
         query.check()?;
         let (mut filter, mut handles, mut targets) = (Filter::new(query, report), Vec::new(), Vec::new());
+        names
+            .filter(|_| query.collection == Collection::Kernels)
+            .into_iter()
+            .for_each(|names| filter.search(&names.index));
         for (index, entry) in (0..).zip(&report.entries) {
             match query.collection {
                 Collection::Kernels => {
-                    handles.extend(filter.kernels_of(entry).map(|k| Handle { index, kernel: k.ordinal }))
+                    let numbers = names.map_or(&[][..], |names| &names.index.numbers[index as usize]);
+                    handles.extend(filter.kernels_of(entry, numbers).map(|k| Handle { index, kernel: k.ordinal }))
                 }
                 Collection::Objects if filter.admits_object(entry) => handles.push(Handle { index, kernel: 0 }),
                 _ => {}
@@ -128,7 +134,7 @@ impl RowOrder {
 
     /// Stable, with unknown values last in either direction.
     #[inline(never)]
-    fn sort(&mut self, report: &Report, column: &Column, sort: &Sort, names: Option<&NameRanks>) {
+    fn sort(&mut self, report: &Report, column: &Column, sort: &Sort, names: Option<&PreparedNames>) {
         let (mut known, mut unknown) = (Vec::with_capacity(self.handles.len()), Vec::new());
         for (rank, &handle) in self.ranks(report, column, names).into_iter().zip(&self.handles) {
             match rank {
@@ -141,7 +147,7 @@ impl RowOrder {
     }
 
     /// A number for each row that orders it by `column`.
-    fn ranks(&self, report: &Report, column: &Column, known: Option<&NameRanks>) -> Vec<Option<u64>> {
+    fn ranks(&self, report: &Report, column: &Column, known: Option<&PreparedNames>) -> Vec<Option<u64>> {
         let position = |handle: &Handle| Some(u64::from(handle.index) << 32 | u64::from(handle.kernel));
         match (column.field, self.collection) {
             ("id" | "object_id", _) | ("target", Collection::Targets) => self.handles.iter().map(position).collect(),
@@ -169,17 +175,22 @@ impl RowOrder {
     }
 }
 
-/// For each kernel of each entry, the place of its name among all. Making them demangles every name.
-pub struct NameRanks(Vec<Vec<u64>>);
+/// What makes sorting and searching by name quick. Making it demangles every name.
+pub struct PreparedNames {
+    /// For each kernel of each entry, the place of its name among all.
+    ranks: Vec<Vec<u64>>,
+    index: NameIndex,
+}
 
-impl NameRanks {
+impl PreparedNames {
     pub fn of(report: &Report) -> Self {
         let mut ranks = rank_names(report.kernels().map(|found| Some(&found.kernel.name))).into_iter().flatten();
-        Self(report.entries.iter().map(|entry| ranks.by_ref().take(entry.kernels.len()).collect()).collect())
+        let ranks = report.entries.iter().map(|entry| ranks.by_ref().take(entry.kernels.len()).collect()).collect();
+        Self { ranks, index: NameIndex::of(report) }
     }
 
     fn of_kernel(&self, handle: Handle) -> Option<u64> {
-        self.0.get(handle.index as usize)?.get(handle.kernel as usize).copied()
+        self.ranks.get(handle.index as usize)?.get(handle.kernel as usize).copied()
     }
 }
 

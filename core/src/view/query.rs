@@ -8,6 +8,7 @@ use memchr::memmem::Finder;
 
 use super::Condition;
 use super::columns::{Column, columns, nested_fields};
+use super::name_index::NameIndex;
 use crate::base::error::Error;
 use crate::base::id::Id;
 use crate::base::kinds::Inspection;
@@ -81,6 +82,8 @@ pub(super) struct Filter<'q> {
     /// The search, if it may be one C++ name.
     pasted: Option<NamePattern>,
     names: HashMap<usize, NameMatch>,
+    /// The words in each name of a [`NameIndex`], where only words ask about names.
+    indexed: Option<Vec<Words>>,
 }
 
 #[derive(Clone, Copy)]
@@ -113,6 +116,13 @@ impl<'q> Filter<'q> {
                 || query.search.ends_with('>'))
             .then(|| pattern(&query.search)),
             names: HashMap::new(),
+            indexed: None,
+        }
+    }
+
+    pub fn search(&mut self, index: &NameIndex) {
+        if !self.words.is_empty() && self.patterns.is_empty() && self.pasted.is_none() {
+            self.indexed = Some(index.names().map(|name| self.words_in_lower_case(name)).collect());
         }
     }
 
@@ -180,11 +190,15 @@ impl<'q> Filter<'q> {
                 || entry.kernels.iter().any(|kernel| self.match_name(&kernel.name).is_named))
     }
 
-    pub fn kernels_of<'a>(&mut self, entry: &'a Entry) -> impl Iterator<Item = KernelRef<'a>> {
+    /// `numbers` are those of its kernels in the index that was searched, if one was.
+    pub fn kernels_of<'a>(&mut self, entry: &'a Entry, numbers: &[u32]) -> impl Iterator<Item = KernelRef<'a>> {
         let admitted = !entry.kernels.is_empty() && self.admits_image(entry);
         let image_words = if admitted { self.image_words(entry) } else { 0 };
         entry.kernel_refs().take_while(move |_| admitted).filter(move |kernel| {
-            let name = self.match_name(&kernel.kernel.name);
+            let name = match &self.indexed {
+                Some(words) => NameMatch { is_named: true, words: words[numbers[kernel.ordinal as usize] as usize] },
+                None => self.match_name(&kernel.kernel.name),
+            };
             name.is_named && self.has_all(name.words | image_words) && self.has_id(|| kernel.id().0)
         })
     }
@@ -231,7 +245,7 @@ impl Query {
     /// The kernels that pass the filters, in file order.
     pub fn kernels<'a>(&self, report: &'a Report) -> Vec<KernelRef<'a>> {
         let (mut filter, mut kernels) = (Filter::new(self, report), Vec::new());
-        report.entries.iter().for_each(|entry| kernels.extend(filter.kernels_of(entry)));
+        report.entries.iter().for_each(|entry| kernels.extend(filter.kernels_of(entry, &[])));
         kernels
     }
 
