@@ -54,8 +54,8 @@ pub struct Scanner<'a> {
     /// Nothing before it is looked at, or becomes part of a unit.
     pub earliest: u64,
     pub position: u64,
-    /// Whether the span ends where the bytes do, so that its last unit may have been cut short.
-    is_last: bool,
+    /// Whether the bytes may end early, so that a unit may run past their end.
+    pub may_be_cut: bool,
     /// From here on, what packers append is looked for too.
     pub appended_from: u64,
     buffer: Vec<u8>,
@@ -83,7 +83,7 @@ impl<'a> Scanner<'a> {
             limits: *limits,
             earliest,
             position,
-            is_last: span.end() == space.size(),
+            may_be_cut: false,
             appended_from: u64::MAX,
             buffer,
             candidates,
@@ -164,7 +164,7 @@ impl<'a> Scanner<'a> {
     /// Its table adds up, or adds up as far as the bytes go: a cut-off file ends in part of a unit.
     fn is_sound(&self, unit: &FoundUnit) -> bool {
         let is_cut_short = || {
-            self.is_last
+            self.may_be_cut
                 && unit.entries.iter().any(|entry| entry.target.is_some() || entry.kind.is_container())
                 // A stream's size is not known.
                 && self.space.read_up_to(Span::new(unit.span.end(), 1)).is_ok_and(|after| after.is_empty())

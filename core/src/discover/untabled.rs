@@ -30,6 +30,8 @@ impl Walker<'_, '_> {
         self.scope.space.expect(span);
         let (mut scanner, mut reported) = (Scanner::new(self.scope.space, span, &self.limits), span.offset);
         scanner.appended_from = appended_from;
+        // A host's tables say whether it is whole. Of bytes that have no contents of their own, nothing does.
+        scanner.may_be_cut = (self.has_gaps() || appended_from == 0) && span.end() == self.scope.space.size();
         let mut unended_zip = None;
         while !self.job.is_in_vain() {
             match scanner.step() {

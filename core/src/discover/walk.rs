@@ -117,6 +117,10 @@ impl Walker<'_, '_> {
         self.job.read(self.scope, pending);
     }
 
+    pub fn has_gaps(&self) -> bool {
+        !self.summary.gaps.is_empty()
+    }
+
     pub fn add_gap(&mut self, fault: Fault) {
         if self.summary.gaps.len() < GAPS_KEPT {
             self.summary.gaps.push(fault);
